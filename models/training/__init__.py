@@ -1,0 +1,1 @@
+"""The networks, their losses and their export. The docmend binary makes every input."""

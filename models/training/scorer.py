@@ -1,0 +1,53 @@
+"""What all networks share: how they are called, their losses, and their export."""
+
+from pathlib import Path
+
+import onnx
+import torch
+from torch import Tensor, nn
+
+from .dataset import Batch
+
+
+class Scorer(nn.Module):
+    """Gives one score to each row. `forward` takes one padded group, as the binary passes it."""
+
+    outputs: tuple[str, ...] = ("scores",)
+    has_context_row = True
+    """The first row of a group describes the whole, and is no candidate."""
+
+    def score(self, batch: Batch) -> Tensor:
+        raise NotImplementedError
+
+    def loss(self, batch: Batch, scores: Tensor) -> Tensor:
+        """The listwise loss: the chance of the right row among its group."""
+        table = batch.by_group(scores, -1e4)
+        right = table.masked_fill(~batch.by_group(batch.labels, False), -1e4)
+        return ((table.logsumexp(1) - right.logsumexp(1)) * batch.weights).sum() / batch.weights.sum()
+
+    def shrink(self) -> None:
+        """Stores the large tables in fewer bits, after training."""
+
+    def export(self, example: Batch, path: Path) -> None:
+        self.shrink()
+        width = int(example.id_counts.max())
+        inputs = (torch.ones(3, width, dtype=torch.int64), torch.zeros(3, example.numbers.shape[1]))
+        axes = {"ids": {0: "rows", 1: "ids"}, "numbers": {0: "rows", 1: "numbers"}}
+        axes |= {name: {0: "rows"} for name in self.outputs}
+        names = {"input_names": ["ids", "numbers"], "output_names": list(self.outputs)}
+        torch.onnx.export(self.eval(), inputs, path, dynamic_axes=axes, opset_version=18, dynamo=False, **names)  # type: ignore[arg-type]
+        onnx.checker.check_model(path)
+
+
+class ByteTable(nn.Module):
+    """An embedding table stored as bytes. Only the rows that are looked up are turned into floats."""
+
+    table: Tensor
+
+    def __init__(self, weight: Tensor) -> None:
+        super().__init__()
+        self.scale = float(weight.detach().abs().max()) / 127
+        self.register_buffer("table", (weight.detach() / self.scale).round().to(torch.int8))
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return self.table[ids].float() * self.scale

@@ -1,0 +1,46 @@
+//! The decision among a suggestion, a finding alone, and silence.
+
+use crate::detect::prose::Clue;
+use crate::rank::Ranked;
+use crate::settings::Sensitivity;
+
+/// `suggest` calls a text shown from this confidence on.
+pub const SHOWN: f32 = 0.5;
+
+/// The thresholds of one sensitivity. `docs/evaluation.md` shows what they catch.
+#[derive(Clone, Copy, Debug)]
+pub struct Gate {
+    /// The detector's chance from which a part with a strong clue is a finding.
+    strong: f32,
+    /// The same for a weak clue.
+    weak: f32,
+    /// The chance from which an LLM, if there is one, is asked about a part that is no finding yet.
+    borderline: f32,
+    /// The ranker's confidence from which its text is offered.
+    suggestion: f32,
+}
+
+impl Gate {
+    pub fn new(sensitivity: Sensitivity) -> Self {
+        match sensitivity {
+            Sensitivity::Quiet => Self { strong: 0.3, weak: 0.8, borderline: 0.6, suggestion: 0.6 },
+            Sensitivity::Normal => Self { strong: 0.0, weak: 0.5, borderline: 0.2, suggestion: 0.35 },
+            Sensitivity::Thorough => Self { strong: 0.0, weak: 0.2, borderline: 0.08, suggestion: 0.25 },
+            Sensitivity::Exhaustive => Self { borderline: 0.0, ..Self::new(Sensitivity::Thorough) },
+        }
+    }
+
+    /// Whether the part is a finding. Without a clue there is no reason that a person could check, so it never is.
+    pub fn flags(self, clue: &Clue, chance: f32) -> bool {
+        chance >= if clue.is_strong { self.strong } else { self.weak }
+    }
+
+    pub fn is_borderline(self, chance: f32) -> bool {
+        chance >= self.borderline
+    }
+
+    /// An LLM's text is offered whenever it ranks first: it is often right in words that the developer would not pick.
+    pub fn offers(self, best: &Ranked) -> bool {
+        best.is_given || best.confidence >= self.suggestion
+    }
+}

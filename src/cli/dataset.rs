@@ -1,0 +1,75 @@
+//! `docmend dataset`: the steps that `models/training` runs to make its inputs.
+
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use crate::git::{HistoryRange, Repository};
+use crate::jsonl;
+use crate::settings::Overrides;
+use crate::train::export::{self, Stage};
+use crate::train::{corpus, mine, tables};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    step: Step,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+#[derive(clap::Subcommand)]
+enum Step {
+    /// Prints the changes to documented methods in a repository's history
+    Mine {
+        repository: PathBuf,
+        /// The newest commit to read
+        #[arg(long, value_name = "REV")]
+        head: Option<String>,
+        /// Leave out commits before this date
+        #[arg(long, value_name = "DATE")]
+        since: Option<String>,
+    },
+    /// Prints the distinct updates in mined samples, in the form that `suggest` and `eval` read
+    Updates {
+        samples: Vec<PathBuf>,
+        /// Keep only parts whose parameter or result changed, as JITDATA does
+        #[arg(long)]
+        on_topic: bool,
+    },
+    /// Prints the edit patterns that updates teach
+    Patterns { updates: PathBuf },
+    /// Prints the word map that updates teach
+    WordMap { updates: PathBuf },
+    /// Writes a network's training set
+    Export {
+        stage: Stage,
+        /// Mined samples for the detector; updates for the others
+        inputs: Vec<PathBuf>,
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+    },
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let engine = super::standalone_engine(&args.overrides)?;
+    match args.step {
+        Step::Mine { repository, head, since } => {
+            let range = HistoryRange { head, since, ..HistoryRange::default() };
+            jsonl::write(stdout(), mine::mine(&Repository::discover(&repository)?, &range)?)
+        }
+        Step::Updates { samples, on_topic } => {
+            let updates = corpus::updates(&samples)?.into_par_iter().filter(|update| !on_topic || update.is_on_topic());
+            jsonl::write(stdout(), updates.collect::<Vec<_>>())
+        }
+        Step::Patterns { updates } => Ok(write!(stdout(), "{}", tables::patterns(&jsonl::read(&updates)?))?),
+        Step::WordMap { updates } => Ok(write!(stdout(), "{}", tables::word_map(&jsonl::read(&updates)?))?),
+        Step::Export { stage: Stage::Detector, inputs, out } => export::detector(&inputs, &out),
+        Step::Export { stage, inputs, out } => {
+            let updates: Vec<Vec<_>> = inputs.iter().map(|path| jsonl::read(path)).collect::<Result<_>>()?;
+            export::ranker(stage, &engine.models, &updates.concat(), &out)
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! `docmend fix`
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::scope::{ScopeArgs, fix_command};
+use super::{Exit, output};
+use crate::engine::{Change, Patience};
+use crate::finding::{FileReport, Finding, Report};
+use crate::fix::{self, Choice, interactive};
+use crate::git::{Repository, Scope};
+use crate::report::{counted, printable, terminal};
+use crate::settings::Overrides;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    scope: ScopeArgs,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+/// Which repairs to write. By default, those that need no judgement.
+#[derive(clap::Args)]
+pub struct Selection {
+    /// Also write the suggestions that need judgement
+    #[arg(long)]
+    pub all: bool,
+    /// Show each finding, to accept, edit or skip
+    #[arg(long, short, conflicts_with = "all")]
+    pub interactive: bool,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let repository = super::current_repository()?;
+    let engine = super::engine_for(&repository, &args.overrides, Patience::Interactive)?;
+    let scope = where_the_change_is(&repository, args.scope.scope())?;
+    let report = engine.check(&Change::of(&repository, &scope)?)?;
+    let left = apply(&repository, &report, &args.selection, scope == Scope::Staged, &fix_command(&scope))?;
+    Ok(Exit::blocking_if(left.iter().any(|finding| finding.certain || engine.checks.is_strict)))
+}
+
+/// After a stopped `commit -a` the change is only in the work tree, and after a commit it is only in that commit.
+fn where_the_change_is(repository: &Repository, asked: Scope) -> Result<Scope> {
+    let note = |change: &str| writeln!(anstream::stderr(), "Nothing is staged, so this takes {change}.");
+    if asked != Scope::Staged || repository.has_staged_changes() {
+        return Ok(asked);
+    }
+    let work_tree = Scope::WorkTree { base: None };
+    if !repository.changed_files(&work_tree)?.is_empty() {
+        note("the changes in the work tree")?;
+        return Ok(work_tree);
+    }
+    let is_plain_commit = repository.commit_id("HEAD^").is_ok() && repository.commit_id("HEAD^2").is_err();
+    if !is_plain_commit {
+        return Ok(asked);
+    }
+    note("the last commit")?;
+    Ok(Scope::Range { base: "HEAD^".to_owned(), head: "HEAD".to_owned() })
+}
+
+/// Writes the selected repairs, says what it did, and returns the findings that are still open.
+pub fn apply<'a>(repository: &Repository, report: &'a Report, selection: &Selection, stage: bool, command: &str) -> Result<Vec<&'a Finding>> {
+    let safe = |file: &'a FileReport| file.findings.iter().filter_map(|finding| Some((finding, finding.fix.clone()?))).collect();
+    let choices: Vec<(&FileReport, Vec<Choice>)> = match selection {
+        Selection { interactive: true, .. } => interactive::choose(repository, report)?,
+        Selection { all: true, .. } => report.files.iter().map(|file| (file, fix::suggestions(file))).collect(),
+        _ => report.files.iter().map(|file| (file, safe(file))).collect(),
+    };
+    let outcome = fix::write(repository, &choices, stage)?;
+
+    let mut out = output::styled_stdout();
+    let mut left = Vec::new();
+    let written: rustc_hash::FxHashSet<_> = outcome.fixed.iter().map(|&finding| std::ptr::from_ref(finding)).collect();
+    for finding in report.findings() {
+        let is_written = written.contains(&std::ptr::from_ref(finding));
+        let is_open = !is_written || !(selection.interactive || finding.is_settled(selection.all));
+        let status = [["left", "left"], ["fixed", "partly fixed"]][usize::from(is_written)][usize::from(is_open)];
+        writeln!(out, "{status}: {}", printable(&format!("{}:{} in {}", finding.path, finding.line, finding.method)))?;
+        left.extend(is_open.then_some(finding));
+    }
+    let place = if stage { "the work tree and the index" } else { "the work tree" };
+    match outcome.fixed.len() {
+        0 if left.is_empty() => writeln!(out, "Nothing to fix.")?,
+        0 => {}
+        count => writeln!(out, "Fixed {} in {place}.", counted(count, "comment"))?,
+    }
+    if !selection.all && !selection.interactive && left.iter().any(|finding| finding.needs_judgement()) {
+        writeln!(out, "The rest needs judgement: run `{command} --interactive` to choose, or `{command} --all`.")?;
+    } else if !left.is_empty() {
+        writeln!(out, "Edit the rest by hand.")?;
+    }
+    out.flush()?;
+    terminal::write_notes(&mut anstream::stderr(), report)?;
+    outcome.problems.iter().try_for_each(|problem| terminal::warn(&mut anstream::stderr(), problem))?;
+    Ok(left)
+}

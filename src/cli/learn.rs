@@ -1,0 +1,26 @@
+//! `docmend learn`
+
+use anyhow::Result;
+
+use super::Exit;
+use crate::examples::store;
+use crate::report::counted;
+use crate::settings::{CheckOptions, Overrides, Settings};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    checks: CheckOptions,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let repository = super::current_repository()?;
+    let settings = Settings::load(&Overrides { checks: args.checks.clone(), ..Overrides::default() }, &repository.root)?;
+    let path = store::path_in(&repository);
+    let (added, total) = store::learn(&repository, &settings.checks, &path)?;
+    anstream::println!("Learned {}; {} now holds {total}.", counted(added, "new example"), path.display());
+    if repository.is_shallow {
+        anstream::println!("The clone is shallow; `git fetch --unshallow` brings the rest of its history.");
+    }
+    Ok(Exit::Clean)
+}

@@ -1,0 +1,55 @@
+//! Ordinary comments in a body that still use the old name of a parameter or a local.
+
+use itertools::Itertools;
+
+use super::{Fault, Rule};
+use crate::java::{CodeChange, Member, Token, TokenKind};
+use crate::javadoc::markup;
+use crate::text::{self, Splice};
+
+pub struct InlineFault {
+    pub comment: Token,
+    pub fault: Fault,
+    /// The comment with the new names.
+    pub text: String,
+}
+
+pub fn body_comments(member: Member<'_>) -> impl Iterator<Item = Token> {
+    let start = member.file.tokens.get(member.body.start).map_or(usize::MAX, |brace| brace.range().start);
+    let end = member.source_range().end;
+    member.file.comments_within(start.min(end)..end).iter().copied().filter(move |comment| !comment.is_doc(&member.file.text))
+}
+
+pub fn check(change: &CodeChange) -> Vec<InlineFault> {
+    let renames = renames(change);
+    let (old, new) = (change.pair.old, change.pair.new);
+    let before: rustc_hash::FxHashSet<_> = body_comments(old).map(|comment| comment.text(&old.file.text).trim_end()).collect();
+    let fault = |comment: Token| {
+        let written = comment.text(&new.file.text);
+        // Code that is commented out is a record of what was, and a comment that is new knows the new name.
+        let is_code = written.trim_end_matches(['/', '*', ' ']).ends_with([';', '{', '}']);
+        if is_code || !before.contains(written.trim_end()) {
+            return None;
+        }
+        let mentions = renames.iter().flat_map(|&(old, new)| markup::variable_mentions(written, old).into_iter().map(move |range| (old, Splice::new(range, new))));
+        let (names, splices): (Vec<_>, Vec<_>) = mentions.unzip();
+        let message = format!("the comment says `{}`, which is now `{}`", names.first()?, splices.first()?.text);
+        Some(InlineFault { comment, fault: Fault::likely(Rule::InlineName, message), text: text::splice(written, &splices) })
+    };
+    if renames.is_empty() { Vec::new() } else { body_comments(new).filter_map(fault).collect() }
+}
+
+/// The parameters that were renamed, and the locals whose declaration changed only in its name.
+fn renames<'a>(change: &'a CodeChange) -> Vec<(&'a str, &'a str)> {
+    let parameters = change.parameters.gone.iter().filter_map(|(old, next)| Some((old.as_str(), next.as_ref().filter(|n| n.is_rename)?.name.as_str())));
+    let local = |hunk: &crate::diff::Hunk| {
+        let tokens = &change.old.tokens;
+        let (old, new) = (tokens[hunk.old.clone()].iter().exactly_one().ok()?, change.new.tokens[hunk.new.clone()].iter().exactly_one().ok()?);
+        let ty = tokens.get(hunk.old.start.checked_sub(1)?)?;
+        let follows_type = (ty.kind == TokenKind::Word && !["return", "case"].contains(&ty.text)) || [">", "]"].contains(&ty.text);
+        let is_declaration = follows_type && ["=", ":", ";"].contains(&tokens.get(hunk.old.end)?.text);
+        (is_declaration && new.kind == TokenKind::Word && !change.old.has(new.text)).then_some((old.text, new.text))
+    };
+    let all = parameters.chain(change.hunks.iter().filter_map(local));
+    all.filter(|(old, _)| !change.new.has(old)).unique_by(|&(old, _)| old).collect()
+}

@@ -1,0 +1,130 @@
+//! Why a comment looks stale: rules for what syntax shows, and clues in the prose for the learned detector.
+
+mod deprecated;
+mod exceptions;
+pub mod inline;
+pub mod learned;
+pub mod links;
+mod params;
+pub mod prose;
+mod returns;
+mod rule;
+mod throws;
+
+pub use rule::Rule;
+
+use crate::java::{CodeChange, Pair};
+use crate::javadoc::{Comment, Edit, PartKind};
+
+/// A changed declaration with its comment.
+pub struct Case<'a> {
+    pub change: CodeChange<'a>,
+    /// The comment as it is now.
+    pub comment: Comment,
+    /// The comment before the change.
+    pub previous: Option<Comment>,
+}
+
+impl<'a> Case<'a> {
+    pub fn new(pair: Pair<'a>) -> Option<Self> {
+        Some(Self { comment: pair.new.comment()?, previous: pair.old.comment(), change: CodeChange::new(pair) })
+    }
+
+    /// Whether the developer left the wording alone.
+    pub fn is_untouched(&self) -> bool {
+        self.previous.as_ref().is_some_and(|old| old.parts == self.comment.parts || old.wording() == self.comment.wording())
+    }
+
+    /// Whether the comment documents with tags of its own, so that a missing one is a gap and not its style.
+    fn uses_tags(&self) -> bool {
+        let has_tags = ["param", "return", "throws"].iter().any(|tag| self.comment.tags(tag).next().is_some());
+        has_tags && !self.comment.inherits()
+    }
+
+    /// The part before which a new tag goes: the first of a kind that Javadoc's conventions put after it.
+    fn place_for(&self, tag: &str) -> Option<usize> {
+        let rank = |tag: &str| ["param", "return", "throws"].iter().position(|&known| known == tag);
+        let parts = &self.comment.parts;
+        let last_earlier = parts.iter().rposition(|part| part.tag().and_then(rank).is_some_and(|r| Some(r) <= rank(tag)));
+        match last_earlier {
+            Some(at) => Some(at + 1).filter(|&next| next < parts.len()),
+            None => parts.iter().position(|part| part.kind == PartKind::Tag && rank(part.category()).is_some()),
+        }
+    }
+}
+
+/// One reason to doubt a comment.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub rule: Rule,
+    pub message: String,
+    /// Syntax proves that the change made the comment false.
+    pub is_certain: bool,
+    pub confidence: f32,
+    /// The repair, as far as the rule itself knows it.
+    pub edits: Vec<Edit>,
+    /// The edits need no judgement, so a plain `fix` applies them.
+    pub is_safe: bool,
+    pub need: Option<Need>,
+}
+
+/// Words that a rule cannot supply.
+#[derive(Clone, Debug)]
+pub enum Need {
+    /// A new text for this part.
+    Rewording(usize),
+    /// A description for a new tag such as `@param size`, which goes before a part or takes one's place.
+    Tag { head: String, before: Option<usize>, replaces: Option<usize> },
+}
+
+/// How often a likely rule is right, where no model says.
+const LIKELY: f32 = 0.8;
+
+impl Fault {
+    fn certain(rule: Rule, message: String) -> Self {
+        Self { is_certain: true, confidence: 1.0, ..Self::likely(rule, message) }
+    }
+
+    pub fn likely(rule: Rule, message: String) -> Self {
+        Self { rule, message, is_certain: false, confidence: LIKELY, edits: Vec::new(), is_safe: false, need: None }
+    }
+
+    fn suggesting(self, edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self { edits: edits.into_iter().collect(), ..self }
+    }
+
+    fn safe_if(self, needs_no_judgement: bool) -> Self {
+        Self { is_safe: self.is_certain && needs_no_judgement, ..self }
+    }
+
+    pub fn needing(self, need: Need) -> Self {
+        Self { need: Some(need), ..self }
+    }
+
+    /// Whether this fault already deals with the part.
+    pub fn covers(&self, part: usize) -> bool {
+        let replaced = match self.need {
+            Some(Need::Rewording(index) | Need::Tag { replaces: Some(index), .. }) => index == part,
+            _ => false,
+        };
+        replaced || self.edits.contains(&Edit::Remove { part })
+    }
+}
+
+/// The faults that the declaration's header and its tags show.
+pub fn tag_faults(case: &Case) -> Vec<Fault> {
+    [params::check, returns::check, throws::check, deprecated::check].iter().flat_map(|check| check(case)).collect()
+}
+
+/// Each part that says what the method does, with the clues against it.
+pub fn evidence<'a>(change: &'a CodeChange<'a>, comment: &'a Comment, still_used: prose::StillUsed) -> Vec<learned::Evidence<'a>> {
+    let parts = comment.parts.iter().enumerate().filter(|(_, part)| part.describes_behaviour()).take(MAX_PARTS);
+    let examine = |(index, part)| {
+        let subject = crate::rank::features::Subject::new(change, part);
+        learned::Evidence { index, clues: prose::clues(change, &subject.prose, still_used), subject }
+    };
+    parts.map(examine).collect()
+}
+
+/// Sentences and tags past this many in one comment are checked by the tag rules only.
+const MAX_PARTS: usize = 100;

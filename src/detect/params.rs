@@ -1,0 +1,130 @@
+//! `@param` tags against the parameters and type parameters.
+
+use super::{Case, Fault, Need, Rule};
+use crate::java::{Kind, ListChange, Parameter, Successor};
+use crate::javadoc::{Edit, Prose, markup};
+use crate::words;
+
+/// One of the two lists that `@param` documents.
+struct List<'a> {
+    noun: &'static str,
+    /// The rules for a name that is renamed, replaced, removed and added.
+    rules: [Rule; 4],
+    change: &'a ListChange,
+    old: &'a [Parameter],
+    new: &'a [Parameter],
+    is_types: bool,
+}
+
+pub fn check(case: &Case) -> Vec<Fault> {
+    let pair = case.change.pair;
+    let types = List {
+        noun: "type parameter",
+        rules: [Rule::TypeParamRenamed, Rule::TypeParamRemoved, Rule::TypeParamRemoved, Rule::TypeParamAdded],
+        change: &ListChange::of_type_parameters(pair),
+        old: &pair.old.type_parameters,
+        new: &pair.new.type_parameters,
+        is_types: true,
+    };
+    let values = List {
+        noun: if pair.new.kind == Kind::Record { "component" } else { "parameter" },
+        rules: [Rule::ParamRenamed, Rule::ParamReplaced, Rule::ParamRemoved, Rule::ParamAdded],
+        change: &case.change.parameters,
+        old: &pair.old.parameters,
+        new: &pair.new.parameters,
+        is_types: false,
+    };
+    let faults = |list: &List| {
+        let gone = list.change.gone.iter().flat_map(|(name, successor)| list.gone(case, name, successor.as_ref()));
+        gone.chain(list.added(case)).collect::<Vec<_>>()
+    };
+    [faults(&types), faults(&values)].concat()
+}
+
+impl List<'_> {
+    fn argument(&self, name: &str) -> String {
+        if self.is_types { format!("<{name}>") } else { name.to_owned() }
+    }
+
+    fn tag(&self, case: &Case, name: &str) -> Option<usize> {
+        case.comment.param(&self.argument(name))
+    }
+
+    fn gone(&self, case: &Case, name: &str, successor: Option<&Successor>) -> Option<Fault> {
+        let [renamed, replaced, removed, _] = self.rules;
+        let noun = self.noun;
+        let Some(tag) = self.tag(case, name) else {
+            let new = &successor.filter(|next| next.is_rename)?.name;
+            let mentions = self.mentions(case, name, new);
+            let message = format!("the text still says `{name}`, but that {noun} is now `{new}`");
+            return (!mentions.is_empty()).then(|| Fault::likely(Rule::StaleMention, message).suggesting(mentions));
+        };
+        let part = &case.comment.parts[tag];
+        let argument = self.argument(name);
+        match successor.filter(|next| self.tag(case, &next.name).is_none()) {
+            Some(Successor { name: new, is_rename: true }) => {
+                let rename = Edit::replace(tag, part.argument_range()?, self.argument(new));
+                let fault = Fault::certain(renamed, format!("`@param {argument}` names a {noun} that is now `{new}`"));
+                let fault = fault.suggesting([rename].into_iter().chain(self.mentions(case, name, new))).safe_if(true);
+                let (prose, kept) = (Prose::new(part), words::stems(new));
+                let echoes_old_name = words::stems(name).iter().any(|stem| prose.has(stem) && !kept.contains(stem));
+                Some(if echoes_old_name && !self.is_types { fault.needing(Need::Rewording(tag)) } else { fault })
+            }
+            Some(Successor { name: new, is_rename: false }) => {
+                let message = format!("`@param {argument}` names a {noun} that is gone; `{new}` is new and may mean something else");
+                let head = format!("@param {}", self.argument(new));
+                Some(Fault::certain(replaced, message).needing(Need::Tag { head, before: Some(tag), replaces: Some(tag) }))
+            }
+            None => {
+                let fault = Fault::certain(removed, format!("`@param {argument}` names a {noun} that is gone"));
+                // The description may be all that there is to know about a new parameter that lacks one.
+                let nothing_to_inherit = self.change.added.iter().all(|new| self.tag(case, new).is_some());
+                Some(fault.suggesting([Edit::Remove { part: tag }]).safe_if(nothing_to_inherit))
+            }
+        }
+    }
+
+    /// Renames the parameter where the text mentions it as code.
+    fn mentions(&self, case: &Case, old: &str, new: &str) -> Vec<Edit> {
+        // A name in a code block belongs to the example, which shows the caller's code.
+        let parts = case.comment.parts.iter().enumerate().filter(|(_, part)| part.describes_behaviour());
+        let edits = parts.flat_map(|(index, part)| {
+            let example = part.text.find("<pre").unwrap_or(part.text.len());
+            let mentions = markup::variable_mentions(&part.text, old).into_iter();
+            let described = mentions.filter(move |range| (part.description_start()..example).contains(&range.start));
+            described.map(move |range| Edit::replace(index, range, new))
+        });
+        edits.collect()
+    }
+
+    /// A new name is a gap only in a comment that had a tag for each old one.
+    fn added(&self, case: &Case) -> Vec<Fault> {
+        let had_tag = |old: &Parameter| case.previous.as_ref().is_some_and(|was| was.param(&self.argument(&old.name)).is_some());
+        let was_complete = self.old.iter().all(had_tag) && (!self.old.is_empty() || !self.is_types);
+        if !was_complete || !case.uses_tags() {
+            return Vec::new();
+        }
+        let untagged_successors = self.change.gone.iter().filter(|(name, _)| self.tag(case, name).is_none());
+        let names = untagged_successors.filter_map(|(_, next)| Some(&next.as_ref()?.name)).chain(&self.change.added);
+        let fault = |name: &String| {
+            let head = format!("@param {}", self.argument(name));
+            let fault = Fault::likely(self.rules[3], format!("the new {} `{name}` has no `@param` tag", self.noun));
+            fault.needing(Need::Tag { head, before: self.place(case, name), replaces: None })
+        };
+        names.filter(|name| self.tag(case, name).is_none()).map(fault).collect()
+    }
+
+    /// The part before which the name's tag goes, to keep the tags in the order of the declaration.
+    fn place(&self, case: &Case, name: &str) -> Option<usize> {
+        let tag_of = |parameter: &Parameter| {
+            let succeeded = |(_, next): &&(_, Option<Successor>)| next.as_ref().is_some_and(|n| n.name == parameter.name);
+            self.tag(case, self.change.gone.iter().find(succeeded).map_or(&parameter.name, |(old, _)| old))
+        };
+        let position = self.new.iter().position(|parameter| parameter.name == name).unwrap_or(0);
+        match (self.new[position..].iter().find_map(tag_of), self.new[..position].iter().rev().find_map(tag_of)) {
+            (Some(next), _) => Some(next),
+            (None, Some(previous)) => Some(previous + 1).filter(|&next| next < case.comment.parts.len()),
+            (None, None) => case.place_for("param"),
+        }
+    }
+}

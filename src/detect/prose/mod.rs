@@ -1,0 +1,58 @@
+//! Clues that a sentence or a description speaks of something that the change took away.
+//!
+//! A strong clue is a finding by itself. A weak one is only evidence for the learned detector, and gives the
+//! reason when that fires.
+
+mod behaviour;
+mod mentions;
+mod names;
+mod types;
+mod values;
+
+use super::Rule;
+use crate::java::CodeChange;
+use crate::javadoc::Prose;
+
+#[derive(Clone, Debug)]
+pub struct Clue {
+    pub rule: Rule,
+    /// Tells the rule's kinds of evidence apart, for the learned detector.
+    pub kind: &'static str,
+    pub is_strong: bool,
+    pub message: String,
+}
+
+impl Clue {
+    fn new(rule: Rule, kind: &'static str, message: String) -> Self {
+        Self { rule, kind, is_strong: false, message }
+    }
+
+    fn strong_if(self, is_strong: bool) -> Self {
+        Self { is_strong, ..self }
+    }
+}
+
+/// Tells whether a name that left the method is still somewhere in its file.
+pub type StillUsed<'a> = &'a dyn Fn(&str) -> bool;
+
+/// Strong clues first.
+pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<Clue> {
+    let mut clues = [
+        types::clues(change, prose),
+        names::clues(change, prose),
+        values::clues(change, prose),
+        mentions::clues(change, prose, still_used),
+        behaviour::clues(change, prose),
+    ]
+    .concat();
+    clues.sort_by_key(|clue| !clue.is_strong);
+    clues
+}
+
+/// Whether the part says what the method gives back.
+fn speaks_of_result(prose: &Prose) -> bool {
+    match prose.part.tag() {
+        Some(tag) => tag == "return",
+        None => prose.has("return") || prose.has("returned") || prose.text().starts_with("{@return") || prose.text().starts_with("Get"),
+    }
+}

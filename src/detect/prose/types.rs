@@ -1,0 +1,70 @@
+//! Prose about a return type or a parameter type that changed.
+
+use super::{Clue, speaks_of_result};
+use crate::detect::Rule;
+use crate::java::{CodeChange, Shape, is_keyword};
+use crate::javadoc::{Prose, markup};
+use crate::words;
+
+pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
+    let tag = prose.part.tag();
+    let mut clues = Vec::new();
+    if let Some((old, new)) = change.result_change().filter(|_| matches!(tag, None | Some("return"))) {
+        let retyping = Retyping { what: "the return type".to_owned(), old, new, is_topic: speaks_of_result(prose) };
+        clues.extend(retyping.clue(change, prose, ["result-named", "result-word", "result-shape", "result-other"]));
+    }
+    for (old, new) in change.changed_parameters() {
+        let is_topic = tag == Some("param") && prose.part.argument() == Some(&old.name);
+        if let Some(new) = new.filter(|new| new.ty != old.ty && (is_topic || matches!(tag, None | Some("return")))) {
+            let retyping = Retyping { what: format!("the type of `{}`", new.name), old: &old.ty, new: &new.ty, is_topic };
+            clues.extend(retyping.clue(change, prose, ["param-named", "param-word", "param-shape", "param-other"]));
+        }
+    }
+    clues
+}
+
+struct Retyping<'a> {
+    what: String,
+    old: &'a str,
+    new: &'a str,
+    /// The part is about the value that has this type.
+    is_topic: bool,
+}
+
+impl Retyping<'_> {
+    fn clue(&self, change: &CodeChange, prose: &Prose, [named, worded, shaped, other]: [&'static str; 4]) -> Option<Clue> {
+        let Self { what, old, new, is_topic } = self;
+        let kept: Vec<_> = markup::identifiers(new).into_iter().map(|name| &new[name]).collect();
+        let lost = markup::identifiers(old).into_iter().map(|name| &old[name]);
+        let lost: Vec<_> = lost.filter(|name| !kept.contains(name) && !is_keyword(name) && name.len() > 1).collect();
+        let clue = |kind, detail: String| Clue::new(Rule::StaleType, kind, format!("{what} changed from `{old}` to `{new}`{detail}"));
+
+        // `int` and `Integer` are one thing to a reader.
+        let is_boxing = |name: &str| kept.iter().any(|other| other.get(..3).zip(name.get(..3)).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b)) && Shape::of(other) != Shape::Other && Shape::of(other) == Shape::of(name));
+        if let Some(name) = lost.iter().find(|name| prose.names(name) && !is_boxing(name)) {
+            let names_new_too = kept.iter().any(|name| prose.names(name) && !old.contains(name));
+            return Some(clue(named, format!(", but the text still says `{name}`")).strong_if(!change.new.has(name) && !names_new_too));
+        }
+        let (before, after) = (Shape::of(old), Shape::of(new));
+        let new_stems = words::stems(new);
+        let mut lost_stems = lost.iter().flat_map(|name| words::stems(name));
+        let word = lost_stems.find(|stem| prose.has(stem) && !new_stems.contains(stem) && !words::is_filler(stem));
+        let says_flag = prose.has("true") || prose.has("whether");
+        let is_contradicted = *is_topic
+            && before != after
+            && match (before, after) {
+                (Shape::Nothing, _) => false,
+                (_, Shape::Nothing) => prose.has("return"),
+                (Shape::Flag, _) => says_flag && after != Shape::Deferred && after != Shape::Optional,
+                (_, Shape::Flag) => !says_flag && !prose.stems.is_empty(),
+                (Shape::Many | Shape::Map, _) => word.is_some() && !new.contains(old),
+                (Shape::Array, _) => prose.has("array") && !new.contains("[]"),
+                _ => false,
+            };
+        match word {
+            Some(word) => Some(clue(worded, format!(", but the text still says \"{word}\"")).strong_if(is_contradicted)),
+            None if *is_topic => Some(clue(if before == after { other } else { shaped }, String::new()).strong_if(is_contradicted)),
+            None => None,
+        }
+    }
+}

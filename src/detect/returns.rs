@@ -1,0 +1,22 @@
+//! `@return` against the return type.
+
+use super::{Case, Fault, Need, Rule};
+use crate::java::Shape;
+use crate::javadoc::Edit;
+
+pub fn check(case: &Case) -> Vec<Fault> {
+    let Some((old, new)) = case.change.result_change() else { return Vec::new() };
+    let comment = &case.comment;
+    let inline = comment.parts.iter().position(|part| part.text.starts_with("{@return "));
+    if new == "void" {
+        let fault = |tag| Fault::certain(Rule::ReturnRemoved, format!("`{tag}` is left, but the method now returns `void`"));
+        let tags = comment.tags("return").map(|(part, _)| fault("@return").suggesting([Edit::Remove { part }]).safe_if(true));
+        return tags.chain(inline.map(|part| fault("{@return}").needing(Need::Rewording(part)))).collect();
+    }
+    let is_documented = inline.is_some() || comment.tags("return").next().is_some();
+    if old != "void" || Shape::of(new) == Shape::Nothing || is_documented || !case.uses_tags() {
+        return Vec::new();
+    }
+    let fault = Fault::likely(Rule::ReturnAdded, format!("the method now returns `{new}`, and has no `@return` tag"));
+    vec![fault.needing(Need::Tag { head: "@return".to_owned(), before: case.place_for("return"), replaces: None })]
+}

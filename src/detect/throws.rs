@@ -1,0 +1,92 @@
+//! `@throws` against the `throws` clause and the `throw` statements.
+
+use itertools::Itertools;
+
+use super::exceptions::Lineage;
+use super::{Case, Fault, Need, Rule};
+use crate::java::{Member, erase};
+use crate::javadoc::{Edit, Part};
+
+pub fn check(case: &Case) -> Vec<Fault> {
+    let change = &case.change;
+    let (old, new) = (change.pair.old, change.pair.new);
+    let documented: Vec<_> = case.comment.tags("throws").filter_map(|(_, tag)| tag.argument().map(erase)).collect();
+    let is_news = |name: &String| !documented.contains(name) && !old.throws.iter().any(|ty| erase(ty) == *name);
+    let mut declared: Vec<_> = new.throws.iter().map(|ty| erase(ty)).filter(is_news).collect();
+    let (old_thrown, new_thrown) = (change.old.thrown(), change.new.thrown());
+
+    let mut faults = Vec::new();
+    for (index, tag) in case.comment.tags("throws") {
+        let Some(spelling) = tag.argument() else { continue };
+        let name = erase(spelling);
+        if new.throws.iter().any(|ty| erase(ty) == name) {
+            continue;
+        }
+        // The statement that threw it throws something else now.
+        let in_place = old_thrown.iter().zip(&new_thrown).filter(|_| old_thrown.len() == new_thrown.len());
+        let swapped = in_place.filter(|(old, _)| **old == name).map(|(_, new)| (*new).to_owned()).all_equal_value().ok();
+        let swapped = swapped.filter(|other| !change.new.has(&name) && !documented.contains(other));
+        let successor = swapped.or_else(|| declared.first().cloned());
+        let was_thrown = old_thrown.contains(&name.as_str());
+        if let Some(fault) = left_behind(case, (index, tag), spelling, successor.as_deref(), was_thrown) {
+            declared.retain(|other| fault.rule != Rule::ThrowsReplaced || Some(other) != successor.as_ref());
+            faults.push(fault);
+        }
+    }
+
+    let had_tag = |ty: &String| {
+        case.previous.as_ref().is_some_and(|was| was.tags("throws").any(|(_, tag)| tag.argument().map(erase) == Some(erase(ty))))
+    };
+    if case.uses_tags() && old.throws.iter().all(had_tag) {
+        // A tag for a subclass or a superclass already tells the reader.
+        let is_related = |name: &String| {
+            let descends = |a: &str, b: &str| Lineage::of(a, old.file).is_some_and(|lineage| lineage.includes(b));
+            documented.iter().any(|other| descends(name, other) || descends(other, name))
+        };
+        faults.extend(declared.into_iter().filter(|name| !is_related(name)).map(|name| {
+            let fault = Fault::likely(Rule::ThrowsAdded, format!("`{name}` is new in the `throws` clause, and has no tag"));
+            fault.needing(Need::Tag { head: format!("@throws {name}"), before: case.place_for("throws"), replaces: None })
+        }));
+    }
+    faults
+}
+
+/// The fault of a tag whose exception is not in the `throws` clause, if this change took it away.
+fn left_behind(case: &Case, tag: (usize, &Part), spelling: &str, successor: Option<&str>, was_thrown: bool) -> Option<Fault> {
+    let (old, new) = (case.change.pair.old, case.change.pair.new);
+    let name = erase(spelling);
+    let old_spelling = old.throws.iter().find(|ty| erase(ty) == name);
+    // The import may have left with the clause, so the old file says which class is meant.
+    let lineage = Lineage::of(old_spelling.map_or(spelling, |ty| ty), old.file);
+    let is_checked = lineage.as_ref().map(Lineage::is_checked);
+    let was_allowed = old_spelling.is_some() || (is_checked == Some(true) && may_throw(old, lineage.as_ref()));
+
+    let is_proven = was_allowed && is_checked == Some(true) && !may_throw(new, lineage.as_ref());
+    let is_likely = match is_checked {
+        Some(true) => false,
+        Some(false) => was_thrown && successor.is_some_and(|other| case.change.new.thrown().contains(&other)),
+        None => (was_allowed && !may_throw(new, None) || was_thrown && successor.is_some()) && !case.change.new.thrown().contains(&name.as_str()),
+    };
+    let verdict = match (is_proven, is_likely) {
+        (true, _) => Fault::certain,
+        (_, true) => Fault::likely,
+        _ => return None,
+    };
+    Some(match successor {
+        Some(other) => verdict(Rule::ThrowsReplaced, format!("`@throws {name}` is left, but the method now throws `{other}`"))
+            .suggesting([Edit::replace(tag.0, tag.1.argument_range()?, other)]),
+        None => verdict(Rule::ThrowsRemoved, format!("`@throws {name}` is left, but the method no longer declares it"))
+            .suggesting([Edit::Remove { part: tag.0 }])
+            .safe_if(true),
+    })
+}
+
+/// Whether something that the method declares may be a superclass of the exception.
+fn may_throw(method: Member, exception: Option<&Lineage>) -> bool {
+    let is_variable = |name: &str| method.ancestors().any(|scope| scope.type_parameters.iter().any(|p| p.name == name));
+    let covers = |name: String| match exception {
+        Some(lineage) => lineage.includes(&name) || is_variable(&name),
+        None => name == "Exception" || name == "Throwable" || is_variable(&name),
+    };
+    method.has_annotation("SneakyThrows") || method.throws.iter().map(|ty| erase(ty)).any(covers)
+}

@@ -1,0 +1,146 @@
+//! Checks all files of one change, in parallel.
+
+use std::path::Path;
+
+use anyhow::Result;
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::{Engine, FileCheck};
+use crate::detect::Rule;
+use crate::detect::links::{self, Break, Links};
+use crate::finding::{FileReport, Report, Skipped, display_path};
+use crate::git::{ChangedFile, MissingBlob, Repository, Scope, Version};
+use crate::java::{self, JavaFile, MAX_FILE_BYTES, Unreadable};
+
+/// Wording is borrowed from this many files at most.
+const MAX_NEIGHBOURS: usize = 200;
+
+/// The files of a change, and the repository around them if there is one.
+pub struct Change<'a> {
+    pub files: Vec<ChangedFile>,
+    pub repository: Option<(&'a Repository, &'a Scope)>,
+}
+
+/// A file that cannot be checked; unlike other errors, it does not stop the run.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Skip(String);
+
+impl<'a> Change<'a> {
+    pub fn of(repository: &'a Repository, scope: &'a Scope) -> Result<Self> {
+        Ok(Self { files: repository.changed_files(scope)?, repository: Some((repository, scope)) })
+    }
+
+    fn read(&self, version: &Version) -> Result<Vec<u8>> {
+        let unreadable = |error: std::io::Error| Skip(format!("it cannot be read: {error}"));
+        Ok(match (version, self.repository) {
+            (Version::Blob(id), Some((repository, _))) => repository.blobs().read(*id)?,
+            (Version::Disk(path), _) if std::fs::metadata(path).map_err(unreadable)?.len() > MAX_FILE_BYTES as u64 => {
+                return Err(Unreadable::TooLarge.into());
+            }
+            (Version::Disk(path), _) => std::fs::read(path).map_err(unreadable)?,
+            (Version::Bytes(bytes), _) => bytes.to_vec(),
+            (Version::Conflicted, _) => return Err(Skip("it has a merge conflict that is not resolved".into()).into()),
+            _ => Vec::new(),
+        })
+    }
+
+    /// The other files of the change and of the file's folder that hold `text`.
+    fn neighbours(&self, path: &Path, text: &str) -> Vec<JavaFile> {
+        let folder = self.repository.and_then(|(repository, scope)| repository.files_beside(scope, path).ok());
+        let files = self.files.iter().take(MAX_NEIGHBOURS).chain(folder.iter().flatten().take(MAX_NEIGHBOURS));
+        let needle = format!("@param {text}");
+        let contents = files.filter(|file| file.path != path).unique_by(|file| &file.path).filter_map(|file| self.read(&file.new).ok());
+        let relevant = contents.filter(|bytes| memchr::memmem::find(bytes, needle.as_bytes()).is_some());
+        relevant.take(8).filter_map(|bytes| JavaFile::parse(&bytes).ok()).collect()
+    }
+}
+
+#[derive(Default)]
+struct Checked {
+    report: Option<FileReport>,
+    breaks: Vec<Break>,
+}
+
+impl Engine {
+    pub fn check(&self, change: &Change) -> Result<Report> {
+        let files = change.files.iter().filter(|file| self.checks.covers(&file.path)).collect_vec();
+        let mut results = in_parallel(&files, |file| self.check_file(change, file, &[]));
+
+        let breaks = results.iter().flatten().flat_map(|checked| &checked.breaks).filter(|broken| broken.is_shared).cloned().collect_vec();
+        let mut others = Vec::new();
+        if !breaks.is_empty() && !self.checks.disabled.contains(&Rule::LinkBroken) {
+            let needles = breaks.iter().map(Break::qualified_reference).unique().collect_vec();
+            let refers = |file: &ChangedFile| change.read(&file.new).is_ok_and(|bytes| needles.iter().any(|needle| memchr::memmem::find(&bytes, needle.as_bytes()).is_some()));
+            for (file, result) in files.iter().zip(&mut results).filter(|(file, result)| result.is_ok() && refers(file)) {
+                *result = self.check_file(change, file, &breaks);
+            }
+            if let Some((repository, scope)) = change.repository {
+                others = repository.files_referring(scope, &needles)?;
+                others.retain(|other| self.checks.covers(&other.path) && change.files.iter().all(|file| file.path != other.path));
+            }
+            results.extend(in_parallel(&others, |file| self.check_file(change, file, &breaks)));
+        }
+
+        let mut report = Report { checked: files.len(), ..Report::default() };
+        for (file, result) in files.into_iter().chain(&others).zip(results) {
+            match result {
+                Ok(checked) => report.files.extend(checked.report),
+                Err(error) if error.is::<Skip>() || error.is::<Unreadable>() || error.is::<MissingBlob>() => {
+                    report.skipped.push(Skipped { path: display_path(&file.path), reason: format!("{error:#}") });
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        report.files.sort_by(|a, b| a.source.path.cmp(&b.source.path));
+        report.notes = self.notes();
+        Ok(report)
+    }
+
+    /// `foreign` holds the breaks in the change's other files.
+    fn check_file(&self, change: &Change, source: &ChangedFile, foreign: &[Break]) -> Result<Checked> {
+        let (new, old) = (change.read(&source.new)?, JavaFile::parse(&change.read(&source.old)?));
+        let new = JavaFile::parse_after(old.as_ref().unwrap_or(&JavaFile::default()), &new)?;
+        let old = old.map_err(|cause| Skip(format!("its previous version cannot be compared: {cause}")))?;
+        let path = display_path(&source.path);
+        let neighbours = |text: &str| change.neighbours(&source.path, text);
+
+        let (mut check, mut breaks) = self.compare(&path, &old, &new, &neighbours, foreign)?;
+        for version in &source.merged {
+            if let Ok(theirs) = JavaFile::parse(&change.read(version)?) {
+                let (their_check, their_breaks) = self.compare(&path, &old, &theirs, &neighbours, foreign)?;
+                check.subtract(&their_check);
+                breaks.retain(|broken| !their_breaks.contains(broken));
+            }
+        }
+        let findings = check.findings();
+        if findings.is_empty() {
+            return Ok(Checked { report: None, breaks });
+        }
+        new.verify()?;
+        Ok(Checked { report: Some(FileReport { source: source.clone(), file: new, findings }), breaks })
+    }
+
+    /// One file's own faults, and the members that references to it may have lost.
+    pub fn compare<'a>(
+        &'a self,
+        path: &'a str,
+        old: &JavaFile,
+        new: &'a JavaFile,
+        neighbours: &'a dyn Fn(&str) -> Vec<JavaFile>,
+        foreign: &[Break],
+    ) -> Result<(FileCheck<'a>, Vec<Break>)> {
+        let mut check = FileCheck::new(self, path, new, neighbours);
+        let pairs = java::pair(old, new);
+        pairs.iter().try_for_each(|&pair| check.add_change(pair))?;
+        let breaks = links::breaks(old, &pairs);
+        check.add_links(&Links::new(breaks.iter().chain(foreign)));
+        Ok((check, breaks))
+    }
+}
+
+/// Most commits have one file, which is not worth starting threads for.
+fn in_parallel<T: Sync, R: Send>(items: &[T], task: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
+    if items.len() > 1 { items.par_iter().with_max_len(1).map(task).collect() } else { items.iter().map(task).collect() }
+}

@@ -1,0 +1,77 @@
+//! Supplies the words that faults need, from other comments, the editor and the LLM.
+
+use anyhow::Result;
+
+use super::Engine;
+use crate::assure::Gate;
+use crate::detect::{Case, Fault, Need};
+use crate::javadoc::{Edit, Part};
+use crate::propose::wording::Wordings;
+use crate::rank::features::Subject;
+use crate::text;
+
+/// What came of a need.
+enum Supply {
+    Edits(Vec<Edit>),
+    /// The LLM finds the text still right.
+    Dispute,
+}
+
+impl Engine {
+    /// Each fault with the edits that need judgement. A likely fault that the LLM disputes is dropped.
+    pub(super) fn mend(&self, case: &Case, faults: Vec<Fault>, wordings: &Wordings) -> Result<Vec<(Fault, Vec<Edit>)>> {
+        let borrow = |fault: &Fault| match &fault.need {
+            Some(Need::Tag { head, .. }) => wordings.describe(case.change.pair.new, &case.comment, head),
+            _ => None,
+        };
+        let needs: Vec<_> = faults.iter().map(|fault| (fault.need.as_ref(), borrow(fault))).collect();
+        let supply = |(need, borrowed): (Option<&Need>, Option<String>)| need.map_or(Ok(Supply::Edits(Vec::new())), |need| self.supply(case, need, borrowed));
+        let supplies: Vec<_> = match &self.llm {
+            Some(llm) => llm.side_by_side(needs, supply),
+            None => needs.into_iter().map(supply).collect(),
+        };
+        let mut mended = Vec::new();
+        for (fault, supply) in faults.into_iter().zip(supplies) {
+            match supply? {
+                Supply::Edits(edits) => mended.push((fault, edits)),
+                Supply::Dispute if fault.is_certain => mended.push((fault, Vec::new())),
+                Supply::Dispute => {}
+            }
+        }
+        Ok(mended)
+    }
+
+    fn supply(&self, case: &Case, need: &Need, borrowed: Option<String>) -> Result<Supply> {
+        let (head, before, replaces) = match need {
+            Need::Rewording(part) => return self.rewording(case, *part, None),
+            Need::Tag { head, before, replaces } => (head, *before, *replaces),
+        };
+        let asked = || self.llm.as_ref().filter(|_| replaces.is_none())?.new_tag(&case.change, &case.comment, head);
+        let text = borrowed.or_else(asked).filter(|text| text::fits_encoding(text, &case.change.pair.new.file.text));
+        match (text.map(|description| format!("{head} {description}")), replaces) {
+            (Some(text), Some(part)) => Ok(Supply::Edits(Edit::rewrite(part, &case.comment.parts[part].text, &text))),
+            (Some(text), None) => Ok(Supply::Edits(vec![Edit::AddTag { text, before }])),
+            (None, Some(part)) => self.rewording(case, part, Part::alone(head).argument()),
+            (None, None) => Ok(Supply::Edits(Vec::new())),
+        }
+    }
+
+    /// `argument` is the name that a tag must take, if not one of the method's own.
+    fn rewording(&self, case: &Case, index: usize, argument: Option<&str>) -> Result<Supply> {
+        let part = &case.comment.parts[index];
+        let rewording = self.reword(&Subject::new(&case.change, part), &[])?;
+        if rewording.is_disputed {
+            return Ok(Supply::Dispute);
+        }
+        let member = case.change.pair.new;
+        let is_sound = |text: &str| {
+            let new = Part::alone(text);
+            let names_a_parameter = new.argument().is_some_and(|name| argument.map_or_else(|| member.parameters.iter().any(|p| p.name == name), |wanted| wanted == name));
+            let is_emptied = new.description().is_empty() && !part.description().is_empty();
+            (part.tag() != Some("param") || names_a_parameter) && !is_emptied && text::fits_encoding(text, &member.file.text)
+        };
+        let best = rewording.ranked.iter().find(|ranked| is_sound(&ranked.text));
+        let offered = best.filter(|best| Gate::new(self.checks.sensitivity).offers(best));
+        Ok(Supply::Edits(offered.map(|best| Edit::rewrite(index, &part.text, &best.text)).unwrap_or_default()))
+    }
+}

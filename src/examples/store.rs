@@ -1,0 +1,85 @@
+//! The examples that `learn` collects from a repository's history.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::git::{HistoryRange, Repository};
+use crate::history::{self, Sample};
+use crate::settings::Checks;
+use crate::storage;
+use crate::request::Request;
+use crate::words;
+
+const FORMAT: u32 = 1;
+/// The newest are kept: they have the project's present style, and all are read when the LLM is first asked.
+const MAX_EXAMPLES: usize = 2000;
+const MAX_EXAMPLES_A_COMMIT: usize = 8;
+const MAX_CODE_BYTES: usize = 4000;
+/// History is read in steps of this many commits, to stop once there are enough examples.
+const STEP: usize = 2000;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Store {
+    format: u32,
+    /// The newest commit that has been read.
+    pub head: Option<String>,
+    /// The newest first.
+    pub examples: Vec<Request>,
+}
+
+impl Default for Store {
+    fn default() -> Self {
+        Self { format: FORMAT, head: None, examples: Vec::new() }
+    }
+}
+
+/// Inside the repository's own folder, where it is never committed and all work trees share it.
+pub fn path_in(repository: &Repository) -> PathBuf {
+    repository.common_dir.join("docmend").join("examples.json")
+}
+
+/// Empty if there is no such file.
+pub fn read(path: &Path) -> Result<Store> {
+    #[derive(Deserialize)]
+    struct Header {
+        format: u32,
+    }
+    let Some(bytes) = storage::read_if_present(path)? else { return Ok(Store::default()) };
+    let damaged = || format!("{} is damaged; delete it and run `docmend learn`", path.display());
+    let header: Header = serde_json::from_slice(&bytes).with_context(damaged)?;
+    ensure!(header.format <= FORMAT, "{} was written by a newer docmend; upgrade this one", path.display());
+    serde_json::from_slice(&bytes).with_context(damaged)
+}
+
+/// Adds what is new since the last run, and returns how many examples that was and how many there are.
+///
+/// Each run writes a whole store that is right for the commit it names, so two at once need no lock.
+pub fn learn(repository: &Repository, checks: &Checks, path: &Path) -> Result<(usize, usize)> {
+    let known = read(path)?;
+    let head = repository.commit_id("HEAD")?;
+    let after = known.head.filter(|commit| repository.commit_id(commit).is_ok());
+    let commits = repository.history(&HistoryRange { head: Some(head.clone()), after, ..HistoryRange::default() })?;
+    let bar = history::progress(commits.len(), "commits");
+    let mut found: Vec<Request> = Vec::new();
+    let identity = |example: &Request| (words::split(&example.old_comment), example.new_comment.as_deref().map(words::split));
+    for step in commits.chunks(STEP) {
+        let updates = history::visit(repository, step, &bar, |file| checks.covers(&file.path), |change| {
+            let pairs = change.documented_changes().into_iter().filter(|pair| pair.old.doc_text() != pair.new.doc_text());
+            let short = pairs.filter(|pair| pair.old.source().len().max(pair.new.source().len()) <= MAX_CODE_BYTES);
+            Ok(short.flat_map(|pair| Sample::new(change, pair).rewrites("")).filter(Request::is_on_topic).collect())
+        })?;
+        found.extend(updates.into_iter().flat_map(|commit| commit.into_iter().take(MAX_EXAMPLES_A_COMMIT)));
+        found = found.into_iter().unique_by(identity).take(MAX_EXAMPLES).collect();
+        if found.len() == MAX_EXAMPLES {
+            break;
+        }
+    }
+    let added = found.len();
+    let examples = found.into_iter().chain(known.examples).unique_by(identity).take(MAX_EXAMPLES).collect_vec();
+    let total = examples.len();
+    storage::write_atomically(path, &serde_json::to_vec(&Store { format: FORMAT, head: Some(head), examples })?, None)?;
+    Ok((added, total))
+}

@@ -1,0 +1,141 @@
+//! What docmend found, and how to mend it.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use serde::{Serialize, Serializer};
+
+use crate::detect::Rule;
+use crate::git::ChangedFile;
+use crate::java::JavaFile;
+use crate::javadoc::Edit;
+use crate::text;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Reason {
+    pub rule: Rule,
+    #[serde(serialize_with = "readable")]
+    pub message: String,
+    pub certain: bool,
+    /// Whether the finding's `fix` and its `suggestion` settle this reason.
+    #[serde(skip)]
+    pub settled_by: [bool; 2],
+}
+
+/// A new text for a comment.
+#[derive(Clone, Debug)]
+pub struct Repair {
+    /// The whole comment; empty where it is to go.
+    pub text: String,
+    /// The edits that give it, where it came from edits to a doc comment.
+    pub edits: Vec<Edit>,
+}
+
+/// The commit that made a comment stale.
+#[derive(Clone, Debug, Serialize)]
+pub struct Origin {
+    pub commit: String,
+    /// In seconds since 1970.
+    pub time: i64,
+    pub subject: String,
+    /// The declaration before that commit.
+    #[serde(serialize_with = "readable")]
+    pub old_code: String,
+}
+
+/// All that is wrong with one comment.
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    pub path: String,
+    pub line: usize,
+    pub end_line: usize,
+    #[serde(serialize_with = "readable")]
+    pub method: String,
+    pub certain: bool,
+    pub confidence: f32,
+    /// The certain ones first.
+    pub reasons: Vec<Reason>,
+    #[serde(serialize_with = "readable")]
+    pub comment: String,
+    /// What `fix --all` writes.
+    #[serde(serialize_with = "repair_text")]
+    pub suggestion: Option<Repair>,
+    /// What a plain `fix` writes.
+    #[serde(serialize_with = "repair_text")]
+    pub fix: Option<Repair>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
+    /// Where the comment is in the file's text.
+    #[serde(skip)]
+    pub range: Range<usize>,
+    /// An index into the file's declarations.
+    #[serde(skip)]
+    pub member: usize,
+}
+
+impl Finding {
+    /// Whether no reason is left once its `fix`, or with `all` its `suggestion`, is written.
+    pub fn is_settled(&self, all: bool) -> bool {
+        self.reasons.iter().all(|reason| reason.settled_by[usize::from(all)])
+    }
+
+    /// Whether the suggestion does more than a plain `fix`.
+    pub fn needs_judgement(&self) -> bool {
+        self.suggestion.as_ref().is_some_and(|all| self.fix.as_ref().is_none_or(|safe| safe.text != all.text))
+    }
+
+    /// The same for the same fault wherever its lines move, and however its repair is worded.
+    pub fn fingerprint(&self, reason: &Reason) -> String {
+        use sha2::{Digest, Sha256};
+        let subject = reason.message.split('`').nth(1).unwrap_or_default();
+        let name = self.method.split('(').next().unwrap_or_default();
+        let identity = format!("{}\0{name}\0{}\0{subject}", self.path, reason.rule);
+        hex::encode(&Sha256::digest(identity)[..8])
+    }
+}
+
+fn readable<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&text::readable(text))
+}
+
+fn repair_text<S: Serializer>(repair: &Option<Repair>, serializer: S) -> Result<S::Ok, S::Error> {
+    repair.as_ref().map(|repair| text::readable(&repair.text)).serialize(serializer)
+}
+
+/// A file with findings, in the order of their comments.
+pub struct FileReport {
+    pub source: ChangedFile,
+    pub file: JavaFile,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Skipped {
+    pub path: String,
+    pub reason: String,
+}
+
+#[derive(Default)]
+pub struct Report {
+    pub files: Vec<FileReport>,
+    pub skipped: Vec<Skipped>,
+    /// How many files were read.
+    pub checked: usize,
+    /// Lines about the run itself, such as the LLM's use.
+    pub notes: Vec<String>,
+}
+
+impl Report {
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.files.iter().flat_map(|file| &file.findings)
+    }
+
+    pub fn blocks(&self, is_strict: bool) -> bool {
+        self.findings().any(|finding| finding.certain || is_strict)
+    }
+}
+
+/// A path as reports give it, with forward slashes on every platform.
+pub fn display_path(path: &Path) -> String {
+    path.components().collect::<PathBuf>().to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}

@@ -1,0 +1,73 @@
+//! Lists the Java files of one change.
+
+use anyhow::{Result, anyhow};
+use rustc_hash::FxHashMap;
+
+use super::raw::{self, ChangedFile, Version};
+use super::repository::Repository;
+
+/// Lower than git's 50%: a wrong guess costs little, as declarations are paired on their own evidence.
+const RENAMES: &str = "--find-renames=30%";
+
+/// Which change to look at.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Staged,
+    /// From `HEAD`, or from its merge base with `base`, to the files on disk.
+    WorkTree { base: Option<String> },
+    /// From the merge base of the two to `head`.
+    Range { base: String, head: String },
+}
+
+impl Repository {
+    pub fn changed_files(&self, scope: &Scope) -> Result<Vec<ChangedFile>> {
+        let mut files = match scope {
+            Scope::Staged => self.during_merge(self.diff(&["--cached"])?)?,
+            Scope::WorkTree { base: None } => self.during_merge(self.diff(&[&self.head_or_empty_tree()?])?)?,
+            Scope::WorkTree { base: Some(base) } => self.diff(&[&self.merge_base(base, "HEAD")?])?,
+            Scope::Range { base, head } => self.diff(&[&self.merge_base(base, head)?, head])?,
+        };
+        files.retain(|file| file.new != Version::Absent && file.new != file.old && !file.merged.contains(&file.new));
+        for file in &mut files {
+            if let Version::Disk(path) = &mut file.new {
+                *path = self.root.join(&path);
+            }
+        }
+        Ok(files)
+    }
+
+    pub fn has_staged_changes(&self) -> bool {
+        self.git(&["diff", "--cached", "--quiet", "--no-relative", "--no-ext-diff"]).is_err()
+    }
+
+    fn diff(&self, sides: &[&str]) -> Result<Vec<ChangedFile>> {
+        let output = self.git(&[&["diff", RENAMES], raw::OPTIONS, sides, &["--", raw::JAVA_FILES]].concat());
+        raw::entries(&output.map_err(|error| self.with_partial_advice(error))?)
+    }
+
+    fn head_or_empty_tree(&self) -> Result<String> {
+        self.commit_id("HEAD").or_else(|_| self.git_line(&["hash-object", "-t", "tree", "--stdin"]))
+    }
+
+    fn merge_base(&self, base: &str, head: &str) -> Result<String> {
+        self.git_line(&["merge-base", "--end-of-options", base, head]).or_else(|_| {
+            self.commit_id(base)?;
+            self.commit_id(head)?;
+            Err(anyhow!("`{base}` and `{head}` have no commit in common{}", self.shallow_advice()))
+        })
+    }
+
+    /// Adds each file's version on the branches being merged, whose faults are not this commit's doing.
+    fn during_merge(&self, mut files: Vec<ChangedFile>) -> Result<Vec<ChangedFile>> {
+        // `MERGE_HEAD` is a file with every kind of reference storage.
+        let heads = std::fs::read_to_string(self.git_dir.join("MERGE_HEAD")).unwrap_or_default();
+        for head in heads.lines() {
+            let theirs: FxHashMap<_, _> =
+                self.diff(&["HEAD", head])?.into_iter().map(|file| (file.old_path, file.new)).collect();
+            for file in &mut files {
+                file.merged.extend(theirs.get(&file.old_path).filter(|&version| *version != Version::Absent).cloned());
+            }
+        }
+        Ok(files)
+    }
+}

@@ -1,0 +1,16 @@
+//! Changed files from the index, the work tree, a range or history.
+//!
+//! The `git` program lists what changed, because only it reads every kind of index; `git2` reads the objects.
+
+mod changes;
+mod history;
+mod hook;
+mod raw;
+mod repository;
+mod search;
+
+pub use changes::Scope;
+pub use history::{Commit, HistoryRange};
+pub use hook::Hook;
+pub use raw::{ChangedFile, Version};
+pub use repository::{Blobs, MissingBlob, Repository};

@@ -1,0 +1,170 @@
+//! A repository: where it is, its objects, and the `git` program run in it.
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{Mutex, Once};
+
+use anyhow::{Context, Result, anyhow, bail};
+use bstr::ByteSlice;
+use git2::{Oid, RepositoryOpenFlags};
+
+use super::raw;
+
+pub struct Repository {
+    /// The top of the work tree; for a bare repository, the repository itself.
+    pub root: PathBuf,
+    pub git_dir: PathBuf,
+    /// What all linked work trees share.
+    pub common_dir: PathBuf,
+    pub is_shallow: bool,
+    /// Where git runs. The variables that git gives a hook may be relative to it.
+    start: PathBuf,
+    /// A handle serves one thread at a time, so threads take one from here and put it back.
+    handles: Mutex<Vec<git2::Repository>>,
+}
+
+impl Repository {
+    /// The repository that git would use in the folder `start`.
+    pub fn discover(start: &Path) -> Result<Self> {
+        // git does not hash what it reads either, and doing so would double the cost.
+        static CONFIGURE: Once = Once::new();
+        // SAFETY: libgit2's options must be set before other threads use it, and every use starts below.
+        CONFIGURE.call_once(|| unsafe { git2::opts::strict_hash_verification(false) });
+        let handle = open(start)?;
+        Ok(Self {
+            root: handle.workdir().unwrap_or(handle.path()).to_owned(),
+            git_dir: handle.path().to_owned(),
+            common_dir: handle.commondir().to_owned(),
+            is_shallow: handle.is_shallow(),
+            start: start.to_owned(),
+            handles: Mutex::new(vec![handle]),
+        })
+    }
+
+    pub fn blobs(&self) -> Blobs<'_> {
+        Blobs { repository: self, handle: self.handles.lock().ok().and_then(|mut handles| handles.pop()) }
+    }
+
+    /// Runs git and returns what it printed.
+    pub fn git(&self, args: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
+        self.git_with_input(args, &[])
+    }
+
+    /// `input` is written before any output is read, so git must not answer at length until it has all of it.
+    pub fn git_with_input(&self, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Vec<u8>> {
+        let mut command = Command::new("git");
+        command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if self.start != Path::new(".") {
+            command.current_dir(&self.start);
+        }
+        // Some editors set these, and they would make `*.java` match nothing.
+        for variable in ["GIT_LITERAL_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_GLOB_PATHSPECS"] {
+            command.env_remove(variable);
+        }
+        let mut child = command.spawn().context("cannot run `git`; is it installed and on PATH?")?;
+        let written = child.stdin.take().map(|mut stdin| stdin.write_all(input)).transpose();
+        let output = child.wait_with_output()?;
+        if !output.status.success() {
+            let name = args.first().map(|name| name.as_ref().to_string_lossy()).unwrap_or_default();
+            bail!("`git {name}` failed: {}", output.stderr.trim().to_str_lossy());
+        }
+        written?;
+        Ok(output.stdout)
+    }
+
+    pub fn git_line(&self, args: &[&str]) -> Result<String> {
+        Ok(self.git(args)?.trim().to_str_lossy().into_owned())
+    }
+
+    /// The commit that a name such as `main` or `HEAD~2` stands for.
+    pub fn commit_id(&self, name: &str) -> Result<String> {
+        let found = self.git_line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")]);
+        found.map_err(|_| anyhow!("there is no commit `{name}` in this clone{}", self.shallow_advice()))
+    }
+
+    pub(super) fn shallow_advice(&self) -> &'static str {
+        const ADVICE: &str = "\nThe clone is shallow. Fetch the rest with `git fetch --unshallow`, or set \
+            `fetch-depth: 0` for actions/checkout.";
+        if self.is_shallow { ADVICE } else { "" }
+    }
+
+    fn is_partial(&self) -> bool {
+        self.git(&["config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"]).is_ok()
+    }
+
+    pub(super) fn with_partial_advice(&self, error: anyhow::Error) -> anyhow::Error {
+        const ADVICE: &str = "This is a partial clone. If it lacks files that git cannot download now, complete it \
+            with `git fetch --refetch --no-filter`.";
+        if self.is_partial() { anyhow!("{error}\n{ADVICE}") } else { error }
+    }
+
+    pub fn hooks_dir(&self) -> Result<PathBuf> {
+        let path = self.git(&["rev-parse", "--path-format=absolute", "--git-path", "hooks"])?;
+        Ok(path.trim_end_with(|c| c == '\n').to_path()?.to_owned())
+    }
+
+    /// Replaces the staged content of files, given as path, mode and bytes, in one step.
+    pub fn stage(&self, files: &[(&Path, &str, Vec<u8>)]) -> Result<()> {
+        let mut entries = Vec::new();
+        for (path, mode, content) in files {
+            let id = self.git_with_input(&["hash-object", "-w", "--no-filters", "--stdin"], content)?;
+            write!(entries, "{mode} {}\t", raw::object_id(&id.to_str_lossy())?)?;
+            entries.extend(path.as_os_str().as_encoded_bytes());
+            entries.push(0);
+        }
+        self.git_with_input(&["update-index", "-z", "--index-info"], &entries).map(drop)
+    }
+}
+
+fn open(start: &Path) -> Result<git2::Repository> {
+    let opened = if start == Path::new(".") {
+        git2::Repository::open_from_env()
+    } else {
+        git2::Repository::open_ext(start, RepositoryOpenFlags::empty(), [""; 0])
+    };
+    opened.map_err(|error| match error.code() {
+        git2::ErrorCode::NotFound => anyhow!(
+            "{} is not in a git repository\nTo check files without git, run `docmend compare OLD NEW`.",
+            std::path::absolute(start).unwrap_or_default().display()
+        ),
+        _ => anyhow!("cannot open the repository: {}", error.message()),
+    })
+}
+
+/// Reads file contents for one thread.
+pub struct Blobs<'a> {
+    repository: &'a Repository,
+    handle: Option<git2::Repository>,
+}
+
+impl Blobs<'_> {
+    pub fn read(&mut self, id: Oid) -> Result<Vec<u8>> {
+        let handle = match &mut self.handle {
+            Some(handle) => handle,
+            empty => empty.insert(open(&self.repository.start)?),
+        };
+        if let Ok(blob) = handle.odb()?.read(id) {
+            return Ok(blob.data().to_vec());
+        }
+        // Only the git program can download what a partial clone left out.
+        self.repository.git(&["cat-file", "blob", &id.to_string()]).map_err(|error| match self.repository.is_partial() {
+ true => self.repository.with_partial_advice(error),
+ false => MissingBlob.into(),
+ })
+    }
+}
+
+/// A file's content that even a complete clone lacks, as in some mirrors.
+#[derive(Debug, thiserror::Error)]
+#[error("the repository lacks its content")]
+pub struct MissingBlob;
+
+impl Drop for Blobs<'_> {
+    fn drop(&mut self) {
+        if let Ok(mut handles) = self.repository.handles.lock() {
+            handles.extend(self.handle.take());
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Finds files beyond those of the change: in a file's folder, and those that refer to a member.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use bstr::ByteSlice;
+
+use super::raw::{self, ChangedFile, Version};
+use super::{Repository, Scope};
+
+impl Repository {
+    /// The Java files in the folder of `path`, as the change leaves them.
+    pub fn files_beside(&self, scope: &Scope, path: &Path) -> Result<Vec<ChangedFile>> {
+        let mut files = self.list(scope, &[path.with_file_name("").as_path()])?;
+        files.retain(|file| file.path.parent() == path.parent());
+        Ok(files)
+    }
+
+    /// The Java files that hold one of the texts, as the change leaves them.
+    pub fn files_referring(&self, scope: &Scope, texts: &[String]) -> Result<Vec<ChangedFile>> {
+        let mut args = vec!["grep", "-l", "-z", "-F", "-I", "--full-name", "--no-color", "--no-recurse-submodules", "-f", "-"];
+        let prefix = match scope {
+            Scope::Staged => { args.push("--cached"); String::new() }
+            Scope::WorkTree { .. } => String::new(),
+            Scope::Range { head, .. } => { args.push(head); format!("{head}:") }
+        };
+        args.extend(["--", raw::JAVA_FILES]);
+        let found = self.git_with_input(&args, texts.join("\n").as_bytes()).unwrap_or_default();
+        let paths: Vec<_> = found.split_str("\0").filter_map(|name| name.get(prefix.len()..)?.to_path().ok()).filter(|p| !p.as_os_str().is_empty()).collect();
+        if paths.is_empty() { Ok(Vec::new()) } else { self.list(scope, &paths) }
+    }
+
+    /// The Java files at or below some paths, each as a change that leaves it alone.
+    pub fn list(&self, scope: &Scope, paths: &[&Path]) -> Result<Vec<ChangedFile>> {
+        let (command, magic) = match scope {
+            Scope::Range { head, .. } => (vec!["ls-tree", "-r", "-z", "--full-tree", "--end-of-options", head], ""),
+            _ => (vec!["ls-files", "-s", "-z", "--full-name", "--"], ":(top,literal)"),
+        };
+        let mut args: Vec<OsString> = command.into_iter().map(Into::into).collect();
+        for path in paths {
+            args.extend(Some(OsString::from_iter([magic.as_ref(), path.as_os_str()])).filter(|spec| !spec.is_empty()));
+        }
+        let mut files = Vec::new();
+        for entry in self.git(&args)?.split_str("\0").filter(|entry| entry.starts_with(b"100") && entry.ends_with(b".java")) {
+            let (fields, path) = entry.split_once_str("\t").context("git listed a file without its name")?;
+            let (fields, path) = (fields.to_str()?, path.to_path()?);
+            let id = fields.split(' ').max_by_key(|field| field.len()).unwrap_or_default();
+            let version = match scope {
+                Scope::WorkTree { .. } => Version::Disk(self.root.join(path)),
+                _ => Version::Blob(raw::object_id(id)?),
+            };
+            files.push(ChangedFile { mode: fields[..6].to_owned(), ..ChangedFile::new(path, version.clone(), version) });
+        }
+        Ok(files)
+    }
+}

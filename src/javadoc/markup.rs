@@ -1,0 +1,161 @@
+//! The markup inside one part's text: code spans, links and HTML.
+
+use std::ops::Range;
+
+use crate::java::is_identifier_char;
+use crate::words;
+
+const SPANS: &[(&str, &str)] =
+    &[("{@code ", "}"), ("{@literal ", "}"), ("<code>", "</code>"), ("<tt>", "</tt>"), ("<var>", "</var>"), ("`", "`")];
+/// Older Javadoc sets a parameter's name in italics or bold; anything longer in them is prose.
+const NAME_SPANS: &[(&str, &str)] = &[("<i>", "</i>"), ("<em>", "</em>"), ("<b>", "</b>"), ("'", "'"), ("\"", "\"")];
+const LINKS: &[&str] = &["{@link ", "{@linkplain ", "{@value "];
+
+/// The contents of the code spans, in order.
+pub fn code_spans(text: &str) -> Vec<Range<usize>> {
+    let lower = text.to_ascii_lowercase();
+    let mut spans = Vec::new();
+    let mut from = 0;
+    while let Some(at) = lower[from..].find(['{', '<', '`']).map(|at| from + at) {
+        from = at + 1;
+        if let Some((open, close)) = SPANS.iter().find(|(open, _)| lower[at..].starts_with(open)) {
+            let start = at + open.len();
+            let Some(end) = lower[start..].find(close).map(|length| start + length) else { break };
+            spans.push(start..end);
+            from = end + close.len();
+        }
+    }
+    spans
+}
+
+/// Where the identifiers are.
+pub fn identifiers(text: &str) -> Vec<Range<usize>> {
+    let mut found: Vec<Range<usize>> = Vec::new();
+    for (at, c) in text.char_indices().filter(|&(_, c)| is_identifier_char(c)) {
+        match found.last_mut() {
+            Some(last) if last.end == at => last.end += c.len_utf8(),
+            _ => found.push(at..at + c.len_utf8()),
+        }
+    }
+    found
+}
+
+/// Where the text surely speaks of the variable `name`, and not of an English word or a member with that name.
+pub fn variable_mentions(text: &str, name: &str) -> Vec<Range<usize>> {
+    if !text.contains(name) {
+        return Vec::new();
+    }
+    let (spans, references) = (code_spans(text), references(text));
+    let is_mention = |range: &Range<usize>| {
+        let (before, after) = (&text[..range.start], &text[range.end..]);
+        let span = spans.iter().find(|span| span.contains(&range.start));
+        let in_string = span.is_some_and(|span| text[span.start..range.start].matches('"').count() % 2 == 1);
+        let is_member = before.ends_with(['.', '#', '@', '/', '&']) || after.starts_with('(');
+        let is_html = before.ends_with('<') && after.starts_with('>') && name.contains(char::is_lowercase);
+        let emphasised = NAME_SPANS.iter().any(|(open, close)| before.ends_with(open) && after.starts_with(close));
+        let in_reference = references.iter().any(|reference| reference.range.contains(&range.start));
+        let is_code = span.is_some() || emphasised || words::looks_like_code(name);
+        is_code && !(is_member || is_html || in_string || in_reference)
+    };
+    identifiers(text).into_iter().filter(|range| text[range.clone()] == *name).filter(is_mention).collect()
+}
+
+/// A reference to a member, such as `Pool#grow(int)`.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Reference {
+    pub range: Range<usize>,
+    /// What stands before `#`; empty for a member of the same class.
+    pub owner: String,
+    pub name: Range<usize>,
+    /// What stands between the parentheses, if there are any.
+    pub parameters: Option<Range<usize>>,
+    /// The words that the link shows in place of the reference.
+    pub label: Range<usize>,
+}
+
+/// The references to members in `{@link}`, `{@linkplain}`, `{@value}`, `@see` and Markdown links.
+pub fn references(text: &str) -> Vec<Reference> {
+    let reference_at = |hash: usize| {
+        let before_owner = text[..hash].trim_end_matches(|c| is_identifier_char(c) || c == '.');
+        let inline = LINKS.iter().any(|link| before_owner.ends_with(link));
+        let name = hash + 1..text.len() - text[hash + 1..].trim_start_matches(is_identifier_char).len();
+        if name.is_empty() || !(inline || before_owner == "@see " || before_owner.ends_with('[')) {
+            return None;
+        }
+        let parameters = match text[name.end..].trim_start().strip_prefix('(') {
+            Some(list) => Some(text.len() - list.len()..text.len() - list.len() + list.find(')')?),
+            None => None,
+        };
+        let end = parameters.as_ref().map_or(name.end, |list| list.end + 1);
+        let label = end..if inline { end + text[end..].find('}')? } else { end };
+        let owner = text[before_owner.len()..hash].to_owned();
+        Some(Reference { range: before_owner.len()..end, owner, name, parameters, label })
+    };
+    text.match_indices('#').filter_map(|(hash, _)| reference_at(hash)).collect()
+}
+
+/// The ranges that are markup and say nothing: HTML tags, entities, and the names of inline tags.
+pub fn syntax(text: &str) -> Vec<Range<usize>> {
+    let range_at = |(at, mark): (usize, &str)| {
+        let rest = &text[at + mark.len()..];
+        let name = rest.trim_start_matches(['/', '@']);
+        let after = name.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+        let name = &name[..name.len() - after.len()];
+        let length = match mark {
+            "{" if rest.starts_with('@') => 0,
+            "&" if after.starts_with(';') => 1,
+            "<" if is_html_element(name) && after.starts_with(['>', ' ', '/']) => after.find('>')? + 1,
+            _ => return None,
+        };
+        Some(at..text.len() - after.len() + length)
+    };
+    let mut ranges: Vec<_> = text.match_indices(['<', '{', '&']).filter_map(range_at).collect();
+    ranges.dedup_by(|next, previous| next.start < previous.end);
+    ranges
+}
+
+fn is_html_element(name: &str) -> bool {
+    const ELEMENTS: &[&str] = &[
+        "a", "b", "blockquote", "br", "code", "dd", "dl", "dt", "em", "h2", "h3", "h4", "i", "li", "ol", "p", "pre",
+        "strong", "sub", "sup", "table", "td", "th", "tr", "tt", "u", "ul", "var",
+    ];
+    // A single capital is a type variable: `List<A>`.
+    let name = if name.len() > 1 { name.to_ascii_lowercase() } else { name.to_owned() };
+    ELEMENTS.binary_search(&name.as_str()).is_ok()
+}
+
+/// Where the words are that are not markup.
+pub fn word_spans(text: &str) -> Vec<Range<usize>> {
+    let mut syntax = syntax(text).into_iter().peekable();
+    let mut spans = words::spans(text);
+    spans.retain(|span| {
+        while syntax.next_if(|markup| markup.end <= span.start).is_some() {}
+        syntax.peek().is_none_or(|markup| span.start < markup.start)
+    });
+    spans
+}
+
+/// What the text says, whatever its case, punctuation and markup.
+pub fn wording(text: &str) -> Vec<String> {
+    word_spans(text).into_iter().map(|span| text[span].to_lowercase()).collect()
+}
+
+/// Whether braces, parentheses and code elements open and close as evenly as in `original`.
+pub fn is_balanced_like(text: &str, original: &str) -> bool {
+    let excess = |text: &str| {
+        let pairs = [("{", "}"), ("(", ")"), ("<code>", "</code>"), ("<tt>", "</tt>"), ("<a ", "</a>"), ("<", ">")];
+        let excess = pairs.map(|(open, close)| text.matches(open).count() as isize - text.matches(close).count() as isize);
+        (excess, text.matches('`').count() % 2)
+    };
+    excess(text) == excess(original)
+}
+
+/// Whether the text can stand in a comment without ending it or breaking the build, and holds no control codes.
+pub fn is_inert(text: &str) -> bool {
+    !text.contains("*/") && !text.contains("\\u") && !text.contains(is_control)
+}
+
+/// Characters that steer a terminal or reorder what a reader sees.
+pub fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}

@@ -1,0 +1,183 @@
+//! Divides a comment into parts: sentences, code blocks and tags.
+
+use super::layout::Line;
+use crate::java::is_identifier_char;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PartKind {
+    /// The first sentence.
+    Summary,
+    Sentence,
+    /// A code block, or HTML that only gives structure.
+    Verbatim,
+    Tag,
+}
+
+/// The unit of an update.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Part {
+    pub kind: PartKind,
+    /// Its words, with one space between them.
+    pub text: String,
+}
+
+impl Part {
+    /// A tag or a summary that stands without its comment.
+    pub fn alone(text: &str) -> Self {
+        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        Self { kind: if starts_tag(&text) { PartKind::Tag } else { PartKind::Summary }, text }
+    }
+
+    /// The tag's name without `@`; `@exception` is `throws`.
+    pub fn tag(&self) -> Option<&str> {
+        let name = self.text.get(1..).filter(|_| self.kind == PartKind::Tag)?.split(' ').next()?;
+        Some(if name == "exception" { "throws" } else { name })
+    }
+
+    /// The tag's name, `summary` or `sentence`.
+    pub fn category(&self) -> &str {
+        self.tag().unwrap_or(if self.kind == PartKind::Summary { "summary" } else { "sentence" })
+    }
+
+    /// What a `@param` or `@throws` tag is about: `size`, `<T>` or `java.io.IOException`.
+    pub fn argument(&self) -> Option<&str> {
+        self.argument_range().map(|range| &self.text[range])
+    }
+
+    pub fn argument_range(&self) -> Option<std::ops::Range<usize>> {
+        self.tag().filter(|&tag| tag == "param" || tag == "throws")?;
+        let mut start = self.text.find(' ')? + 1;
+        if self.text[start..].starts_with("{@link ") {
+            start += "{@link ".len();
+        }
+        let rest = &self.text[start..];
+        let length = match rest.strip_prefix('<') {
+            Some(_) => rest.find('>')? + 1,
+            None => rest.split(|c| !is_identifier_char(c) && c != '.').next()?.trim_end_matches('.').len(),
+        };
+        (length > 0).then_some(start..start + length)
+    }
+
+    /// Where the prose starts, after the tag's name and argument.
+    pub fn description_start(&self) -> usize {
+        let after = |at: usize| self.text[at..].find(' ').map_or(self.text.len(), |space| at + space + 1);
+        match self.kind {
+            PartKind::Tag => after(self.argument_range().map_or(0, |range| range.end)),
+            _ => 0,
+        }
+    }
+
+    pub fn description(&self) -> &str {
+        &self.text[self.description_start()..]
+    }
+
+    /// Whether it says what the method does, takes, gives or throws, as `@author` and `@see` do not.
+    pub fn describes_behaviour(&self) -> bool {
+        self.kind != PartKind::Verbatim && matches!(self.tag(), None | Some("param" | "return" | "throws"))
+    }
+}
+
+fn starts_tag(word: &str) -> bool {
+    word.strip_prefix('@').is_some_and(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()))
+}
+
+/// Gives each word its part, and returns the parts.
+pub fn assign(lines: &mut [Line], is_markdown: bool) -> Vec<Part> {
+    // A brace or `<pre>` that never closes must not hide the tags after it.
+    let (parts, all_closed) = divide(lines, is_markdown, true);
+    if all_closed { parts } else { divide(lines, is_markdown, false).0 }
+}
+
+fn divide(lines: &mut [Line], is_markdown: bool, nesting_hides_tags: bool) -> (Vec<Part>, bool) {
+    let mut parts: Vec<Part> = Vec::new();
+    let mut nesting = Nesting::default();
+    let mut after_blank = false;
+    let mut has_summary = false;
+    for line in lines {
+        let is_indented_code = is_markdown && line.lead.ends_with("     ") && after_blank;
+        after_blank = line.words.is_empty() || std::mem::take(&mut after_blank);
+        for (position, word) in line.words.iter_mut().enumerate() {
+            let is_tag = position == 0 && starts_tag(&word.text) && (nesting.is_clear() || !nesting_hides_tags);
+            if is_tag {
+                nesting = Nesting::default();
+            }
+            let was_clear = nesting.is_clear();
+            word.is_verbatim = nesting.read(&word.text, is_markdown && position == 0) || is_indented_code;
+            let kind = match parts.last() {
+                _ if is_tag => PartKind::Tag,
+                _ if word.is_verbatim || (was_clear && is_structure(&word.text)) => PartKind::Verbatim,
+                _ => PartKind::Sentence,
+            };
+            let starts_block = is_block_start(&word.text, is_markdown && position == 0);
+            let continued = parts.last_mut().filter(|last| match (last.kind, kind) {
+                (_, PartKind::Tag) => false,
+                (PartKind::Tag, _) | (PartKind::Verbatim, PartKind::Verbatim) => true,
+                (PartKind::Verbatim, _) | (_, PartKind::Verbatim) => false,
+                _ => !was_clear || !(after_blank || starts_block || ends_sentence(&last.text, &word.text)),
+            });
+            if let Some(last) = continued {
+                last.text.extend([" ", &word.text]);
+            } else {
+                let is_summary = kind == PartKind::Sentence && !std::mem::replace(&mut has_summary, true);
+                parts.push(Part { kind: if is_summary { PartKind::Summary } else { kind }, text: word.text.clone() });
+            }
+            word.part = parts.len() - 1;
+            after_blank = is_indented_code;
+        }
+    }
+    (parts, nesting.is_clear())
+}
+
+#[derive(Default)]
+struct Nesting {
+    braces: usize,
+    in_pre: bool,
+    in_fence: bool,
+    in_snippet: bool,
+}
+
+impl Nesting {
+    fn is_clear(&self) -> bool {
+        self.braces == 0 && !self.in_pre && !self.in_fence
+    }
+
+    /// Returns whether the word belongs to a code block.
+    fn read(&mut self, word: &str, may_be_fence: bool) -> bool {
+        let is_fence = may_be_fence && (word.starts_with("```") || word.starts_with("~~~"));
+        self.in_fence ^= is_fence;
+        let html = if word.contains('<') { word.to_ascii_lowercase() } else { String::new() };
+        self.in_pre |= self.braces == 0 && (html.contains("<pre>") || html.ends_with("<pre"));
+        self.in_snippet |= word.contains("{@snippet");
+        let is_verbatim = is_fence || self.in_fence || self.in_pre || self.in_snippet;
+        for (at, c) in word.char_indices() {
+            match c {
+                '{' if self.braces > 0 || word[at + 1..].starts_with('@') => self.braces += 1,
+                '}' => self.braces = self.braces.saturating_sub(1),
+                _ => {}
+            }
+        }
+        self.in_pre &= !html.contains("</pre>");
+        self.in_snippet &= self.braces > 0;
+        is_verbatim
+    }
+}
+
+/// The name of the HTML element that the word starts or ends, if that element is a block.
+fn block_element(word: &str) -> Option<&str> {
+    const BLOCKS: &[&str] = &["p", "ul", "ol", "li", "dl", "dt", "dd", "table", "tr", "td", "th", "h2", "h3", "h4"];
+    let name = word.strip_prefix('<')?.trim_start_matches('/').split(['>', '/']).next()?;
+    BLOCKS.iter().any(|block| block.eq_ignore_ascii_case(name)).then_some(name)
+}
+
+fn is_structure(word: &str) -> bool {
+    block_element(word).is_some() && word.find('>') == Some(word.len() - 1)
+}
+
+fn is_block_start(word: &str, starts_markdown_line: bool) -> bool {
+    block_element(word).is_some() || (starts_markdown_line && matches!(word, "-" | "*" | "#" | "##" | "|"))
+}
+
+fn ends_sentence(text: &str, next_word: &str) -> bool {
+    let abbreviated = ["e.g.", "i.e.", " vs.", " cf.", "..."].iter().any(|short| text.ends_with(short));
+    text.ends_with(['.', '!', '?']) && !abbreviated && !next_word.starts_with(char::is_lowercase)
+}

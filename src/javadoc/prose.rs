@@ -1,0 +1,76 @@
+//! The words of one part's description, ready to be compared with code.
+
+use std::ops::Range;
+
+use super::{Part, markup};
+use crate::java::is_identifier_char;
+use crate::words;
+
+pub struct Prose<'a> {
+    pub part: &'a Part,
+    /// Where each word is in the part's text.
+    pub spans: Vec<Range<usize>>,
+    pub stems: Vec<String>,
+    code: Vec<Range<usize>>,
+}
+
+impl<'a> Prose<'a> {
+    pub fn new(part: &'a Part) -> Self {
+        let mut spans = markup::word_spans(&part.text);
+        let start = part.description_start();
+        spans.retain(|span| span.start >= start);
+        let stems = spans.iter().map(|span| words::singular(&part.text[span.clone()].to_lowercase())).collect();
+        let link_target = |(at, _): (usize, &str)| {
+            let start = at + part.text[at..].find(' ')? + 1;
+            Some(start..start + part.text[start..].find('}')?)
+        };
+        let links = part.text.match_indices("{@link").filter_map(link_target);
+        Self { part, spans, stems, code: markup::code_spans(&part.text).into_iter().chain(links).collect() }
+    }
+
+    pub fn text(&self) -> &'a str {
+        &self.part.text
+    }
+
+    pub fn word(&self, at: usize) -> &'a str {
+        &self.part.text[self.spans[at].clone()]
+    }
+
+    pub fn has(&self, stem: &str) -> bool {
+        self.stems.iter().any(|other| other == stem)
+    }
+
+    /// The runs of words with these stems, as ranges of word indexes.
+    pub fn find(&self, stems: &[String]) -> Vec<Range<usize>> {
+        let windows = self.stems.windows(stems.len().max(1)).enumerate();
+        let mut found: Vec<_> = windows.filter(|(_, window)| *window == stems).map(|(at, _)| at..at + stems.len()).collect();
+        found.dedup_by(|next, previous| next.start < previous.end);
+        found
+    }
+
+    /// The bytes of a run of words, which must not be empty.
+    pub fn bytes(&self, words: &Range<usize>) -> Range<usize> {
+        self.spans[words.start].start..self.spans[words.end - 1].end
+    }
+
+    /// The bytes of the whole identifier that holds a word.
+    pub fn identifier(&self, word: usize) -> Range<usize> {
+        let (text, span) = (self.text(), &self.spans[word]);
+        text[..span.start].trim_end_matches(is_identifier_char).len()
+            ..text.len() - text[span.end..].trim_start_matches(is_identifier_char).len()
+    }
+
+    /// Whether the word is in a code span or a link.
+    pub fn is_in_code(&self, word: usize) -> bool {
+        self.code.iter().any(|span| span.contains(&self.spans[word].start))
+    }
+
+    /// Whether the text has this very identifier, in a form that no English word would take there.
+    pub fn names(&self, name: &str) -> bool {
+        (0..self.spans.len()).any(|word| {
+            let capitalised = || word > 0 && name.len() > 1 && name.starts_with(char::is_uppercase);
+            self.text()[self.identifier(word)] == *name
+                && (self.is_in_code(word) || words::looks_like_code(name) || capitalised())
+        })
+    }
+}

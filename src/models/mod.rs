@@ -1,0 +1,108 @@
+//! The trained models: built into the binary, or read from a folder that the user names. Each loads on first use.
+
+mod network;
+mod pretrained;
+mod row;
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, anyhow};
+pub use network::Network;
+pub use pretrained::{SentenceEncoder, Tokenizer};
+pub use row::{Row, bucket};
+
+use crate::assure::WordMap;
+use crate::propose::editor::patterns::Patterns;
+use crate::settings::ModelOptions;
+
+macro_rules! built_in {
+    ($name:literal) => {
+        ($name, include_bytes!(concat!("../../models/", $name)))
+    };
+}
+
+type File = (&'static str, &'static [u8]);
+pub type Lazy<T> = OnceLock<Result<T, String>>;
+
+#[derive(Default)]
+pub struct Models {
+    /// A file in its `folder` takes the place of the built-in one.
+    options: ModelOptions,
+    tokenizer: Lazy<Option<Tokenizer>>,
+    encoder: Lazy<Option<SentenceEncoder>>,
+    detector: Lazy<Network>,
+    shortlist: Lazy<Network>,
+    cuprank: Lazy<Network>,
+    judge: Lazy<Network>,
+    patterns: Lazy<Patterns>,
+    word_map: Lazy<WordMap>,
+}
+
+impl Models {
+    pub fn new(options: ModelOptions) -> Self {
+        Self { options, ..Self::default() }
+    }
+
+    /// The tokenizer that CupRank was trained with, if it does not hash its words.
+    pub fn tokenizer(&self) -> Result<Option<&Tokenizer>> {
+        let load = || self.own_file("tokenizer.json").map(|path| Tokenizer::load(&path)).transpose();
+        once(&self.tokenizer, "tokenizer", load).map(Option::as_ref)
+    }
+
+    pub fn encoder(&self) -> Result<Option<&SentenceEncoder>> {
+        let load = || self.options.encoder.as_ref().map(|folder| SentenceEncoder::load(folder, self.options.onnx_runtime.as_deref())).transpose();
+        once(&self.encoder, "sentence encoder", load).map(Option::as_ref)
+    }
+
+    /// The file of this name in the user's folder of models.
+    pub fn own_file(&self, name: &str) -> Option<PathBuf> {
+        self.options.folder.as_ref().map(|folder| folder.join(name)).filter(|path| path.exists())
+    }
+
+    pub fn detector(&self) -> Result<&Network> {
+        self.network(&self.detector, built_in!("detector.onnx"))
+    }
+
+    pub fn shortlist(&self) -> Result<&Network> {
+        self.network(&self.shortlist, built_in!("shortlist.onnx"))
+    }
+
+    pub fn cuprank(&self) -> Result<&Network> {
+        self.network(&self.cuprank, built_in!("cuprank.onnx"))
+    }
+
+    pub fn judge(&self) -> Result<&Network> {
+        self.network(&self.judge, built_in!("judge.onnx"))
+    }
+
+    pub fn patterns(&self) -> Result<&Patterns> {
+        self.load(&self.patterns, built_in!("patterns.tsv"), |bytes| Ok(Patterns::parse(str::from_utf8(&bytes)?)))
+    }
+
+    pub fn word_map(&self) -> Result<&WordMap> {
+        self.load(&self.word_map, built_in!("word-map.tsv"), |bytes| Ok(WordMap::parse(str::from_utf8(&bytes)?)))
+    }
+
+    fn network<'a>(&self, slot: &'a Lazy<Network>, file: File) -> Result<&'a Network> {
+        self.load(slot, file, |bytes| Network::load(bytes, self.options.onnx_runtime.as_deref()))
+    }
+
+    fn load<'a, T>(&self, slot: &'a Lazy<T>, (name, built_in): File, parse: impl FnOnce(Cow<'static, [u8]>) -> Result<T>) -> Result<&'a T> {
+        once(slot, name, || match self.own_file(name) {
+            Some(path) => parse(std::fs::read(&path)?.into()).with_context(|| path.display().to_string()),
+            None => parse(built_in.into()),
+        })
+    }
+}
+
+/// Loads on the first call, and gives every call the same result.
+pub fn once<'a, T>(slot: &'a Lazy<T>, name: &str, load: impl FnOnce() -> Result<T>) -> Result<&'a T> {
+    let loaded = slot.get_or_init(|| load().map_err(|error| format!("{error:#}")));
+    loaded.as_ref().map_err(|error| anyhow!("cannot load {name}: {error}"))
+}
+
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}

@@ -1,0 +1,88 @@
+//! The offline editor: lists small edits that the code change suggests for one part of a comment.
+//!
+//! It lists generously, and leaves the choice to the ranker.
+
+mod clauses;
+pub mod events;
+pub mod patterns;
+mod phrase;
+mod swaps;
+
+use itertools::Itertools;
+use patterns::Patterns;
+pub use phrase::spelled_out;
+use rustc_hash::FxHashMap;
+
+use super::Candidate;
+use crate::java::CodeChange;
+use crate::javadoc::{Prose, markup};
+use crate::text::{self, Splice};
+use crate::words;
+
+/// A longer part is an essay, which no small edit mends; the limit also bounds the work for one part.
+pub const MAX_WORDS: usize = 120;
+const MAX_CANDIDATES: usize = 200;
+/// How many of the likeliest steps of each kind are also tried two at a time.
+const PAIRED: usize = 4;
+
+/// One way to edit the text.
+#[derive(Clone, Debug)]
+struct Step {
+    splices: Vec<Splice>,
+    /// Where the idea came from, as features for the ranker.
+    origins: Vec<String>,
+}
+
+impl Step {
+    fn new(splices: Vec<Splice>, origin: String) -> Self {
+        Self { splices, origins: vec![origin] }
+    }
+
+    fn and(&self, other: &Self) -> Option<Self> {
+        let clashes = self.splices.iter().cartesian_product(&other.splices).any(|(a, b)| a.overlaps(b));
+        (!clashes).then(|| Self {
+            splices: [&self.splices[..], &other.splices].concat(),
+            origins: [&self.origins[..], &other.origins].concat(),
+        })
+    }
+}
+
+/// Distinct texts, none with the old wording.
+pub fn candidates(change: &CodeChange, prose: &Prose, patterns: &Patterns) -> Vec<Candidate> {
+    let nothing = Step { splices: Vec::new(), origins: Vec::new() };
+    let mut arguments = swaps::arguments(change, prose).into_iter();
+    let argument = arguments.next().unwrap_or(nothing.clone());
+    let mut steps = vec![nothing];
+    if prose.stems.len() <= MAX_WORDS {
+        let direct = swaps::direct(change, prose);
+        let learned = patterns.steps(change, prose);
+        let dropped = clauses::steps(change, prose);
+        let together = direct.iter().cloned().reduce(|all, step| all.and(&step).unwrap_or(all));
+        let likeliest = [&direct, &learned, &dropped].map(|steps| steps.iter().take(PAIRED)).into_iter().flatten();
+        let pairs = likeliest.collect_vec().into_iter().array_combinations().filter_map(|[a, b]| a.and(b)).collect_vec();
+        steps.extend(itertools::chain!(together, direct, learned, dropped, swaps::loose(change, prose), pairs));
+    }
+    let (plain, edited) = steps.split_at(1);
+    let with_argument = |step| argument.and(step);
+    let all = plain.iter().filter_map(with_argument).chain(arguments).chain(edited.iter().filter_map(with_argument));
+
+    let old_wording = words::split(prose.text());
+    let mut found: FxHashMap<Vec<String>, usize> = FxHashMap::default();
+    let mut candidates: Vec<Candidate> = Vec::new();
+    for step in all.take(2 * MAX_CANDIDATES) {
+        let text = phrase::tidy(&text::splice(prose.text(), &step.splices), prose.text());
+        let wording = words::split(&text);
+        if wording == old_wording || wording.is_empty() || !markup::is_balanced_like(&text, prose.text()) {
+            continue;
+        }
+        match found.get(&wording) {
+            Some(&at) => candidates[at].origins.extend(step.origins),
+            None if candidates.len() < MAX_CANDIDATES => {
+                found.insert(wording, candidates.len());
+                candidates.push(Candidate { text, origins: step.origins, votes: 0 });
+            }
+            None => {}
+        }
+    }
+    candidates
+}

@@ -1,0 +1,133 @@
+//! Writes new words into prose so that they fit: as an identifier or as words, with case, number and article.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use crate::javadoc::{Prose, markup};
+use crate::text::Splice;
+use crate::words;
+
+const OPENERS: &[&str] = &["{@link ", "{@linkplain ", "{@code ", "<code>", "<tt>", "`", "["];
+
+fn is_acronym(word: &str) -> bool {
+    word.len() > 1 && !word.contains(char::is_lowercase)
+}
+
+/// An identifier written out: `maxURLCount` is "max URL count".
+pub fn spelled_out(name: &str) -> String {
+    let keeps_acronyms = name.contains(char::is_lowercase) || !name.contains('_');
+    let spell = |word: &str| if keeps_acronyms && is_acronym(word) { word.to_owned() } else { word.to_lowercase() };
+    words::spans(name).into_iter().map(|span| spell(&name[span])).join(" ")
+}
+
+/// `name` as a piece of the identifier `like`.
+fn joined_like(name: &str, like: &str, is_capital: bool) -> String {
+    let pieces = || words::spans(name).into_iter().map(|span| &name[span]);
+    if is_acronym(like) && like.contains('_') {
+        return pieces().map(str::to_uppercase).join("_");
+    }
+    let piece = |piece: &str| words::capitalize(&if name.contains('_') { piece.to_lowercase() } else { piece.to_owned() });
+    let camel: String = pieces().map(piece).collect();
+    if is_capital || is_acronym(&camel) { camel } else { words::decapitalize(&camel) }
+}
+
+/// Puts `new` where the words `run` stand for `old`. Both are identifiers, pieces of them, or literals.
+pub fn replace(prose: &Prose, run: &Range<usize>, old: &str, new: &str) -> Vec<Splice> {
+    let (text, bytes) = (prose.text(), prose.bytes(run));
+    let (written, identifier) = (&text[bytes.clone()], prose.identifier(run.start));
+    let is_capital = written.starts_with(char::is_uppercase);
+    let starts_sentence = run.start == 0 || text[..bytes.start].ends_with(". ");
+    let is_exact = written == old && identifier == bytes;
+    let is_code = prose.is_in_code(run.start) || words::looks_like_code(&text[identifier.clone()]);
+    let is_literal = !new.starts_with(char::is_alphabetic) || new.contains([' ', '.', '-', '<', '[']);
+
+    let mut replacement = if is_literal || (is_exact && (is_code || (is_capital && !starts_sentence))) {
+        new.to_owned()
+    } else if is_code && bytes.end <= identifier.end {
+        joined_like(new, &text[identifier.clone()], is_capital)
+    } else if is_capital && (!is_acronym(written) || starts_sentence) {
+        words::capitalize(&spelled_out(new))
+    } else {
+        spelled_out(new)
+    };
+    // "Removes" stands for `remove`, and "entries" for `entry`.
+    let last = |phrase: &str| words::split(phrase).pop().unwrap_or_default();
+    let is_plural = |phrase: &str| words::singular(&last(phrase)) != last(phrase);
+    if is_plural(written) && !is_plural(old) && !is_plural(new) && !is_literal {
+        replacement = words::plural(&replacement);
+    }
+    with_article(text, Splice::new(bytes, replacement))
+}
+
+/// Puts `new` before or after one word.
+pub fn insert(prose: &Prose, word: usize, new: &str, is_before: bool) -> Vec<Splice> {
+    let (text, span, identifier) = (prose.text(), prose.spans[word].clone(), prose.identifier(word));
+    let (written, whole) = (prose.word(word), &text[identifier.clone()]);
+    let is_capital = written.starts_with(char::is_uppercase);
+    let replacement = if prose.is_in_code(word) || words::looks_like_code(whole) || (is_capital && word > 0) {
+        let pieces = if is_before { format!("{new} {written}") } else { format!("{written} {new}") };
+        joined_like(&pieces, whole, is_capital)
+    } else if is_before && is_capital {
+        format!("{} {}", words::capitalize(&spelled_out(new)), words::decapitalize(written))
+    } else if is_before {
+        format!("{} {written}", spelled_out(new))
+    } else {
+        format!("{written} {}", spelled_out(new))
+    };
+    with_article(text, Splice::new(span, replacement))
+}
+
+/// Takes words out, with a code span or link that holds nothing else.
+pub fn delete(prose: &Prose, run: &Range<usize>) -> Vec<Splice> {
+    let (text, mut bytes) = (prose.text(), with_markup(prose.text(), prose.bytes(run)));
+    let hands_on_case = run.end < prose.spans.len() && text[bytes.end..prose.spans[run.end].start].trim().is_empty();
+    let mut next = String::new();
+    if hands_on_case {
+        let in_identifier = prose.spans[run.end].start == bytes.end;
+        let starts_identifier = prose.identifier(run.start).start == prose.spans[run.start].start;
+        next = match (prose.word(run.start).starts_with(char::is_uppercase), prose.word(run.end)) {
+            (true, word) if run.start == 0 => words::capitalize(word),
+            (false, word) if in_identifier && starts_identifier && !is_acronym(word) => words::decapitalize(word),
+            (_, word) => text[bytes.end..prose.spans[run.end].start].chars().filter(|_| !starts_identifier).chain(word.chars()).collect(),
+        };
+        bytes.end = prose.spans[run.end].end;
+    }
+    with_article(text, Splice::new(bytes, next))
+}
+
+/// Widens a range to the markup that opens or closes within it, or encloses just it.
+pub fn with_markup(text: &str, bytes: Range<usize>) -> Range<usize> {
+    let start = OPENERS.iter().find_map(|open| text[..bytes.start].strip_suffix(open)).map_or(bytes.start, str::len);
+    let closers = ["}", "</code>", "</tt>", "`", "]"];
+    let end = closers.iter().find(|close| text[bytes.end..].starts_with(**close)).map_or(bytes.end, |c| bytes.end + c.len());
+    let options = [start..end, start..bytes.end, bytes.start..end];
+    options.into_iter().find(|range| markup::is_balanced_like(&text[range.clone()], "")).unwrap_or(bytes)
+}
+
+/// The splice, and another that turns "a" into "an" or back where the new word needs it.
+pub fn with_article(text: &str, splice: Splice) -> Vec<Splice> {
+    let before = &text[..splice.range.start];
+    let before = OPENERS.iter().find_map(|open| before.strip_suffix(open)).unwrap_or(before);
+    let article = before.strip_suffix(' ').map(|rest| (rest.len(), rest.rsplit(' ').next().unwrap_or_default()));
+    let first = markup::word_spans(&splice.text).first().map(|span| &splice.text[span.clone()]);
+    let fix = article.zip(first).filter(|((_, old), _)| ["a", "an", "A", "An"].contains(old)).map(|((end, old), first)| {
+        let new = words::article(first);
+        Splice::new(end - old.len()..end, if old.starts_with('A') { words::capitalize(new) } else { new.to_owned() })
+    });
+    fix.filter(|fix| text[fix.range.clone()] != fix.text).into_iter().chain([splice]).collect()
+}
+
+/// Mends the spaces and punctuation that a deletion leaves behind.
+pub fn tidy(text: &str, original: &str) -> String {
+    let mut text = text.split_whitespace().join(" ");
+    for (stray, clean) in [(" ,", ","), (" ;", ";"), (" .", "."), (",.", "."), (";.", "."), (",,", ","), (" ()", ""), ("( ", "("), (" )", ")")] {
+        if !original.contains(stray) && text.contains(stray) {
+            text = text.replace(stray, clean);
+        }
+    }
+    if !original.ends_with([',', ';']) {
+        text.truncate(text.trim_end_matches([',', ';', ' ']).len());
+    }
+    text
+}

@@ -1,0 +1,98 @@
+//! Reads what the LLM wrote. Anything that could do harm in a comment is dropped, never repaired.
+
+use itertools::Itertools;
+
+use crate::javadoc::{Part, markup};
+use crate::{diff, words};
+
+const OPEN: &str = "<answer>";
+pub const CLOSE: &str = "</answer>";
+const UNCHANGED: &str = "unchanged";
+/// An answer may be twice as long as the old part, and this many words more.
+const MORE_WORDS: usize = 40;
+const MAX_REASON_WORDS: usize = 40;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Answer {
+    Text(String),
+    Unchanged,
+}
+
+impl Answer {
+    pub fn text(self) -> Option<String> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+}
+
+/// The reply without its reasoning, and whether the model marked where the answer is.
+fn payload(reply: &str) -> (&str, bool) {
+    let reply = reply.rsplit("</think>").next().unwrap_or(reply);
+    let marked = reply.split_once(CLOSE).map(|(before, _)| before.rsplit(OPEN).next().unwrap_or(before));
+    let fenced = || Some(reply.split("```").nth(1)?.split_once('\n')?.1);
+    marked.or_else(fenced).map_or((reply.rsplit(OPEN).next().unwrap_or(reply), false), |inner| (inner, true))
+}
+
+/// A line without the stars and slashes of a doc comment.
+fn undecorated(line: &str) -> &str {
+    let line = line.trim();
+    let line = ["/**", "///", "* "].iter().find_map(|lead| line.strip_prefix(lead)).unwrap_or(line);
+    if line == "*" { "" } else { line.strip_suffix("*/").unwrap_or(line).trim() }
+}
+
+/// A new text for `old`; `None` if the reply holds none that is safe and of the same kind.
+pub fn read_update(reply: &str, old: &Part) -> Option<Answer> {
+    let (payload, is_marked) = payload(reply);
+    let lines = payload.lines().map(undecorated).filter(|line| !line.is_empty() && !line.ends_with(':')).collect_vec();
+    let old_words = words::split(&old.text);
+    let text = match lines[..] {
+        [only] => only.to_owned(),
+        _ if is_marked && lines.iter().skip(1).all(|line| !line.starts_with('@')) => lines.join(" "),
+        // Among chatter, or in a whole comment, the answer is the line that is most like the old part.
+        _ => {
+            let likeness = |line: &&str| diff::similarity(&old_words, &words::split(line));
+            let best = lines.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+            best.filter(|line| likeness(line) >= 0.4)?.to_owned()
+        }
+    };
+    let quoted = ['"', '`'].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote).filter(|inner| !inner.contains(quote)));
+    let new = Part::alone(quoted.unwrap_or(&text));
+    let new_words = words::split(&new.text);
+    if new_words == [UNCHANGED] || (new_words == old_words && !old_words.is_empty()) {
+        return Some(Answer::Unchanged);
+    }
+    // A refusal or a remark shares little with the part.
+    let is_about_it = is_marked || old.tag().is_some() || old_words.is_empty() || diff::similarity(&old_words, &new_words) >= 0.3;
+    let is_fit = new.tag() == old.tag() && !new.description().is_empty() && new_words.len() <= 2 * old_words.len() + MORE_WORDS;
+    (is_about_it && is_fit && is_harmless(&new.text, &old.text)).then_some(Answer::Text(new.text))
+}
+
+/// It stays inside the comment, and brings no tag, mention, address or active HTML that the old text lacked.
+fn is_harmless(text: &str, old: &str) -> bool {
+    let count = |text: &str| {
+        let lower = text.to_lowercase();
+        let at_words = text.match_indices('@').filter(|(at, _)| *at > 0 && !text[..*at].ends_with('{')).count();
+        let active = ["://", "```", "<script", "<iframe", "<img", "<a ", "<style", "<svg", "<!--", "docmend:", "todo"];
+        [at_words].into_iter().chain(active.map(|mark| lower.matches(mark).count())).collect_vec()
+    };
+    let has_attributes = |text: &str| text.split('<').skip(1).any(|tag| tag.split('>').next().is_some_and(|tag| tag.starts_with(char::is_alphabetic) && tag.contains('=')));
+    let adds_nothing = count(text).into_iter().zip(count(old)).all(|(new, old)| new <= old) && (!has_attributes(text) || has_attributes(old));
+    let braces = |text: &str| text.matches('{').count() as isize - text.matches('}').count() as isize;
+    markup::is_inert(text) && !text.starts_with(['/', '*']) && !text.contains('\u{FFFD}') && adds_nothing && braces(text) == braces(old)
+}
+
+/// Lines such as `2: it now throws`, as indexes below `count` with their reasons.
+pub fn read_doubts(reply: &str, count: usize) -> Vec<(usize, String)> {
+    let doubt = |line: &str| {
+        let (number, reason) = line.split_once(':')?;
+        let index = number.trim().parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < count)?;
+        let reason = reason.split_whitespace().take(MAX_REASON_WORDS).join(" ");
+        (!reason.is_empty() && markup::is_inert(&reason)).then(|| (index, format!("the LLM says: {reason}")))
+    };
+    payload(reply).0.lines().filter_map(doubt).unique_by(|(index, _)| *index).collect()
+}
+
+/// A number from 1 to `count`, as an index.
+pub fn read_number(reply: &str, count: usize) -> Option<usize> {
+    let number: usize = payload(reply).0.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()?;
+    number.checked_sub(1).filter(|&index| index < count)
+}

@@ -1,0 +1,15 @@
+//! Candidate texts: from the offline editor, from other comments, and from an LLM.
+
+pub mod editor;
+pub mod llm;
+pub mod wording;
+
+/// A new text for one part of a comment.
+#[derive(Clone, Debug, Default)]
+pub struct Candidate {
+    pub text: String,
+    /// How the offline editor came to it; empty if it did not.
+    pub origins: Vec<String>,
+    /// How many answers of an LLM, or texts given by the caller, say it.
+    pub votes: usize,
+}

@@ -1,0 +1,134 @@
+//! Words for a new tag, taken from where the project already describes the same thing.
+
+use std::cell::OnceCell;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::editor::spelled_out;
+use crate::java::{JavaFile, Kind, Member, erase};
+use crate::javadoc::{Comment, Part, markup};
+use crate::words;
+
+const MAX_WORDS: usize = 40;
+
+/// One description of a parameter, a result or an exception.
+struct Description {
+    text: String,
+    /// The method that it stands on.
+    method: String,
+    /// The type of the parameter or the result.
+    ty: String,
+    /// The parameters that it speaks of, which the new place must have too.
+    mentions: Vec<String>,
+}
+
+/// Descriptions by the tag's head, such as `@param size`.
+#[derive(Default)]
+struct Index(FxHashMap<String, Vec<Description>>);
+
+impl Index {
+    fn add(&mut self, file: &JavaFile) {
+        for (member, comment) in file.members().filter_map(|member| Some((member, member.comment()?))) {
+            let mut add = |head: String, text: &str, ty: &str| {
+                let is_mentioned = |name: &&String| !head.ends_with(name.as_str()) && !markup::variable_mentions(text, name).is_empty();
+                let mentions = member.parameters.iter().map(|p| &p.name).filter(is_mentioned).cloned().collect();
+                if !text.is_empty() && text.split(' ').count() <= MAX_WORDS && !text.contains("{@inheritDoc") {
+                    let description = Description { text: text.to_owned(), method: member.name.clone(), ty: erase(ty), mentions };
+                    self.0.entry(head).or_default().push(description);
+                }
+            };
+            if let (Kind::Field, Some(summary)) = (member.kind, comment.summary().filter(|part| part.text.starts_with("The "))) {
+                add(format!("field {}", member.name), summary.text.trim_end_matches('.'), member.result.as_deref().unwrap_or_default());
+            }
+            for part in comment.parts.iter().filter(|part| part.describes_behaviour() && part.tag().is_some()) {
+                add(head_of(part), part.description(), type_for(member, part));
+            }
+        }
+    }
+
+    fn find<'a>(&'a self, head: &str, member: Member<'a>, ty: &'a str) -> impl Iterator<Item = &'a Description> {
+        let fits = move |found: &&Description| found.ty == ty && found.mentions.iter().all(|name| member.parameters.iter().any(|p| p.name == *name));
+        self.0.get(head).into_iter().flatten().filter(fits)
+    }
+}
+
+fn head_of(part: &Part) -> String {
+    format!("@{} {}", part.category(), part.argument().map(erase).unwrap_or_default()).trim_end().to_owned()
+}
+
+fn type_for<'a>(member: Member<'a>, part: &Part) -> &'a str {
+    let declaration = member.declaration();
+    match part.category() {
+        "return" => declaration.returns().unwrap_or_default(),
+        _ => declaration.parameters.iter().find(|p| part.argument() == Some(&p.name)).map_or("", |p| &p.ty),
+    }
+}
+
+/// The commonest text, if at least `least` descriptions and half of all agree on it.
+fn agreed<'a>(found: impl Iterator<Item = &'a Description>, least: usize) -> Option<String> {
+    let found = found.collect_vec();
+    let counts = found.iter().counts_by(|description| markup::wording(&description.text));
+    let count = |description: &&&Description| counts[&markup::wording(&description.text)];
+    let best = found.iter().rev().max_by_key(count)?;
+    (count(&best) >= least && 2 * count(&best) >= found.len()).then(|| best.text.clone())
+}
+
+/// What one file and its neighbours say. Each is read when it is first needed.
+pub struct Wordings<'a> {
+    file: &'a JavaFile,
+    /// Gives the files nearby that hold some text.
+    neighbours: &'a dyn Fn(&str) -> Vec<JavaFile>,
+    own: OnceCell<Index>,
+}
+
+impl<'a> Wordings<'a> {
+    pub fn new(file: &'a JavaFile, neighbours: &'a dyn Fn(&str) -> Vec<JavaFile>) -> Self {
+        Self { file, neighbours, own: OnceCell::new() }
+    }
+
+    /// A description for the tag that starts with `head`; `None` where nothing trustworthy is at hand.
+    pub fn describe(&self, member: Member, comment: &Comment, head: &str) -> Option<String> {
+        let own = self.own.get_or_init(|| {
+            let mut index = Index::default();
+            index.add(self.file);
+            index
+        });
+        let tag = Part::alone(head);
+        let (head, ty) = (head_of(&tag), erase(type_for(member, &tag)));
+        let name = tag.argument().filter(|_| tag.tag() == Some("param"));
+        // `value` or `name` means something else on every method; `maxRetries` or a `Charset` does not.
+        let is_telling = name.is_some_and(|name| words::spans(name).len() > 1 || crate::java::Shape::of(&ty) == crate::java::Shape::Other && ty.len() > 1 && ty != "Object");
+        let least = if is_telling { 1 } else { 2 };
+        let from_overload = || {
+            let overloads = own.find(&head, member, &ty).filter(|found| found.method == member.name).collect_vec();
+            agreed(overloads.iter().copied(), 1).or(overloads.first().map(|found| found.text.clone()))
+        };
+        let from_neighbours = || {
+            let mut index = Index::default();
+            (self.neighbours)(name?).iter().for_each(|file| index.add(file));
+            agreed(index.find(&head, member, &ty).filter(|found| found.method == member.name), 1).or_else(|| agreed(index.find(&head, member, &ty), least))
+        };
+        let from_field = || agreed(own.find(&format!("field {}", name?), member, &ty), 1).map(|text| styled_like(comment, &text));
+        from_overload().or_else(|| agreed(own.find(&head, member, &ty), least)).or_else(from_neighbours).or_else(from_field).or_else(|| by_example(comment, name?))
+    }
+}
+
+/// With the capital and the full stop that the comment's other `@param` tags have, or lack.
+fn styled_like(comment: &Comment, text: &str) -> String {
+    let example = comment.tags("param").map(|(_, part)| part.description()).next().unwrap_or_default();
+    let text = if example.starts_with(char::is_uppercase) { words::capitalize(text) } else { words::decapitalize(text) };
+    if example.ends_with('.') { text + "." } else { text }
+}
+
+/// Where a comment's tags only spell out their names ("the file name"), the new one does the same.
+fn by_example(comment: &Comment, name: &str) -> Option<String> {
+    let frame = |(_, part): (usize, &Part)| {
+        let (said, spelled) = (part.description().trim_end_matches('.').to_lowercase(), spelled_out(part.argument()?).to_lowercase());
+        said.strip_suffix(&spelled).filter(|frame| ["", "the "].contains(frame)).map(str::to_owned)
+    };
+    let frames = comment.tags("param").map(frame).collect_vec();
+    let frame = frames.iter().flatten().next().filter(|_| 2 * frames.iter().flatten().count() > frames.len())?;
+    let is_wordy = name.len() > 3 && words::split(name).iter().all(|word| word.contains(['a', 'e', 'i', 'o', 'u', 'y']));
+    is_wordy.then(|| styled_like(comment, &format!("{frame}{}", spelled_out(name))))
+}

@@ -1,0 +1,69 @@
+//! The judge's input: everything that is known of each finalist.
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::features::{Rewrite, Subject};
+use super::{Finalist, edit_tokens};
+use crate::assure;
+use crate::models::{Models, Row, bucket};
+use crate::{diff, words};
+
+/// The first row stands for "none of these". The order of the numbers is known to `models/training/judge.py`.
+pub fn rows(models: &Models, subject: &Subject, finalists: &[Finalist]) -> Result<Vec<Row>> {
+    let texts = finalists.iter().map(|finalist| finalist.candidate.text.as_str());
+    let cosines = models.cuprank()?.score(&edit_tokens::rows(subject, texts.clone(), models.tokenizer()?))?;
+    let rewrites = texts.map(|text| subject.rewrite(text)).collect_vec();
+    let given = finalists.iter().zip(&rewrites).filter(|(finalist, _)| finalist.candidate.votes > 0).map(|(_, rewrite)| rewrite).collect_vec();
+    let votes: usize = finalists.iter().map(|finalist| finalist.candidate.votes).sum();
+    let own = finalists.iter().zip(&rewrites).filter(|(finalist, _)| !finalist.candidate.origins.is_empty()).collect_vec();
+    let none_of_own = (1.0 - own.iter().map(|(finalist, _)| finalist.first_score.exp()).sum::<f32>()).max(1e-3).ln();
+    let best_cosine = cosines.iter().copied().fold(f32::MIN, f32::max);
+    let (category, mode) = (subject.prose.part.category(), if votes > 0 { "given" } else { "offline" });
+    let code_words = subject.change.changed_words().into_iter().map(|(stem, _)| stem).take(assure::MAX_CHANGED_WORDS).collect_vec();
+    let word_map = models.word_map()?;
+
+    let mut first = Row { numbers: vec![none_of_own], ..Row::default() };
+    first.add(&["category", category, mode]);
+    first.add(&["distinct", bucket(given.len())]);
+    let row = |((finalist, rewrite), cosine): ((&Finalist, &Rewrite), &f32)| {
+        let candidate = &finalist.candidate;
+        let source = ["own", "both", "given"][usize::from(candidate.votes > 0) + usize::from(candidate.origins.is_empty())];
+        let changed = subject.deleted(rewrite).chain(rewrite.inserted()).map(String::as_str).filter(|stem| !words::is_filler(stem));
+        let quality = word_map.scores(&code_words, &changed.unique().collect_vec(), assure::UPDATE_IGNORE_RATE);
+        let unfounded = rewrite.inserted().filter(|stem| subject.change.word(stem).new.is_none() && !subject.prose.has(stem)).count();
+        let needless = subject.deleted(rewrite).filter(|stem| !subject.change.word(stem).is_changed()).count();
+        let stale = rewrite.stems.iter().filter(|stem| subject.change.word(stem).is_gone() && !words::is_filler(stem)).count();
+        let nearest = |others: &mut dyn Iterator<Item = &Rewrite>| {
+            let others = others.filter(|other| !std::ptr::eq(*other, rewrite));
+            others.map(|other| diff::similarity(&other.stems, &rewrite.stems)).fold(0.0, f32::max)
+        };
+        let log = |count: usize| (count as f32).ln_1p();
+        let mut row = Row {
+            ids: Vec::new(),
+            numbers: vec![
+                if candidate.origins.is_empty() { 0.0 } else { finalist.first_score },
+                *cosine,
+                cosine - best_cosine,
+                quality.precision,
+                quality.recall,
+                if candidate.origins.is_empty() { finalist.first_score / 4.0 } else { 0.0 },
+                candidate.votes as f32 / votes.max(1) as f32,
+                log(rewrite.size()),
+                log(unfounded),
+                log(needless),
+                log(stale),
+                nearest(&mut given.iter().copied()),
+                nearest(&mut own.iter().take(1).map(|(_, rewrite)| *rewrite)),
+            ],
+        };
+        row.add(&["source", source, mode]);
+        row.add(&["source", source, mode, category]);
+        if candidate.votes > 0 {
+            row.add(&["smaller", bucket(given.iter().filter(|other| other.size() < rewrite.size()).count())]);
+            row.add(&["unchanged", bucket(usize::from(rewrite.size() == 0)), source]);
+        }
+        row
+    };
+    Ok([first].into_iter().chain(finalists.iter().zip(&rewrites).zip(&cosines).map(row)).collect())
+}

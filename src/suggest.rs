@@ -1,0 +1,29 @@
+//! Answers a request with its best update.
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::assure;
+use crate::engine::Engine;
+use crate::javadoc::{Part, markup};
+use crate::request::Request;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Response {
+    pub id: serde_json::Value,
+    /// The best text; the old one where nothing was proposed.
+    pub comment: String,
+    pub confidence: f32,
+    /// Whether it is sure enough to show.
+    pub shown: bool,
+}
+
+pub fn respond(engine: &Engine, request: &Request) -> Result<Response> {
+    let given = request.candidates.iter().map(|text| Part::alone(text).text);
+    let given: Vec<_> = given.filter(|text| !text.is_empty() && markup::is_inert(text)).collect();
+    let rewording = request.with_subject(|subject| engine.reword(subject, &given))?;
+    let best = rewording.ranked.into_iter().next();
+    let (comment, confidence) = best.map_or((request.old_comment.clone(), 0.0), |best| (best.text, best.confidence));
+    let confidence = (confidence * 1000.0).round() / 1000.0;
+    Ok(Response { id: request.id.clone(), comment, confidence, shown: confidence >= assure::SHOWN && !rewording.is_disputed })
+}

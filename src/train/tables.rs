@@ -1,0 +1,86 @@
+//! Learns the two models that are plain tables: the edit patterns and QAcom's word map.
+//!
+//! An entry must come from several projects, which makes it general and keeps any one project's text out.
+
+use std::fmt::Write;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::assure::{self, WordMap};
+use crate::javadoc::{Part, Prose};
+use crate::propose::editor::events;
+use crate::propose::editor::patterns::{Pattern, Patterns};
+use crate::rank::features::Subject;
+use crate::request::Request;
+use crate::words;
+
+const MIN_PROJECTS: usize = 3;
+const MIN_PATTERN_RATE: f32 = 0.004;
+const MIN_WORD_PROJECTS: usize = 12;
+
+fn project(request: &Request) -> &str {
+    request.id.as_str().and_then(|id| id.split(' ').next()).unwrap_or_default()
+}
+
+fn triggers(subject: &Subject) -> Vec<String> {
+    let part = subject.prose.part;
+    events::of_part(subject.change, part).iter().map(|event| Patterns::trigger(part.category(), event)).collect()
+}
+
+/// The table that [`Patterns::parse`] reads.
+pub fn patterns(updates: &[Request]) -> String {
+    let explain = |request: &Request| {
+        let new = Part::alone(request.new_comment.as_deref().unwrap_or_default());
+        request.with_subject(|subject| (triggers(subject), Pattern::explaining(subject.change, &subject.prose, &Prose::new(&new))))
+    };
+    let explained: Vec<_> = updates.par_iter().map(explain).collect();
+    let mut uses: FxHashMap<(&String, &Pattern), Vec<&str>> = FxHashMap::default();
+    for (request, (triggers, patterns)) in updates.iter().zip(&explained) {
+        itertools::iproduct!(triggers, patterns).for_each(|key| uses.entry(key).or_default().push(project(request)));
+    }
+    uses.retain(|_, projects| projects.iter().unique().count() >= MIN_PROJECTS);
+
+    let by_trigger = uses.keys().copied().into_group_map();
+    let mut chances: FxHashMap<(&String, &Pattern), usize> = FxHashMap::default();
+    for (request, (triggers, _)) in updates.iter().zip(&explained) {
+        let part = Part::alone(&request.old_comment);
+        let prose = Prose::new(&part);
+        for trigger in triggers {
+            let applicable = by_trigger.get(trigger).into_iter().flatten().filter(|pattern| pattern.locate(&prose).is_some());
+            applicable.for_each(|pattern| *chances.entry((trigger, pattern)).or_default() += 1);
+        }
+    }
+    // A few more chances than were seen keep a rare pattern from looking sure.
+    let rate = |key: &(&String, &Pattern)| Some(uses.get(key)?.len() as f32 / (chances.get(key)? + 10) as f32);
+    let mut table = String::new();
+    for key @ (trigger, pattern) in uses.keys().sorted() {
+        let any = Patterns::trigger(trigger.split(' ').next().unwrap_or_default(), "any");
+        let adds_nothing = |own: f32| **trigger != any && rate(&(&any, *pattern)).is_some_and(|general| own < 1.5 * general);
+        if let Some(rate) = rate(key).filter(|&own| own >= MIN_PATTERN_RATE && !adds_nothing(own)) {
+            let _ = writeln!(table, "{trigger}\t{}\t{}\t{rate:.3}", pattern.place, pattern.text);
+        }
+    }
+    table
+}
+
+/// Pairs the words that the code changed with the words that the comment changed.
+pub fn word_map(updates: &[Request]) -> WordMap {
+    let changed_words = |request: &Request| {
+        request.with_subject(|subject| {
+            let rewrite = subject.rewrite(request.new_comment.as_deref().unwrap_or_default());
+            let code = subject.change.changed_words().into_iter().take(assure::MAX_CHANGED_WORDS).map(|(stem, _)| stem.to_owned());
+            let text = subject.deleted(&rewrite).chain(rewrite.inserted()).filter(|stem| !words::is_filler(stem));
+            (code.collect_vec(), text.cloned().collect_vec())
+        })
+    };
+    let pairs: Vec<_> = updates.par_iter().map(changed_words).collect();
+    let mut projects: FxHashMap<&str, FxHashSet<&str>> = FxHashMap::default();
+    for (request, (code, text)) in updates.iter().zip(&pairs) {
+        for word in code.iter().chain(text) {
+            projects.entry(word).or_default().insert(project(request));
+        }
+    }
+    WordMap::train(&pairs, |word| projects[word].len() >= MIN_WORD_PROJECTS)
+}
