@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Serialize, Serializer};
 
 use crate::detect::Rule;
-use crate::git::ChangedFile;
+use crate::git::{ChangedFile, Origin};
 use crate::java::JavaFile;
 use crate::javadoc::Edit;
 use crate::text;
@@ -29,18 +29,6 @@ pub struct Repair {
     pub text: String,
     /// The edits that give it, where it came from edits to a doc comment.
     pub edits: Vec<Edit>,
-}
-
-/// The commit that made a comment stale.
-#[derive(Clone, Debug, Serialize)]
-pub struct Origin {
-    pub commit: String,
-    /// In seconds since 1970.
-    pub time: i64,
-    pub subject: String,
-    /// The declaration before that commit.
-    #[serde(serialize_with = "readable")]
-    pub old_code: String,
 }
 
 /// All that is wrong with one comment.
@@ -87,9 +75,9 @@ impl Finding {
     /// The same for the same fault wherever its lines move, and however its repair is worded.
     pub fn fingerprint(&self, reason: &Reason) -> String {
         use sha2::{Digest, Sha256};
-        let subject = reason.message.split('`').nth(1).unwrap_or_default();
-        let name = self.method.split('(').next().unwrap_or_default();
-        let identity = format!("{}\0{name}\0{}\0{subject}", self.path, reason.rule);
+        // A message's first code span is what it is about; an LLM's wording varies.
+        let subject = reason.message.split('`').nth(1).filter(|_| reason.rule != Rule::LlmDoubt).unwrap_or_default();
+        let identity = format!("{}\0{}\0{}\0{subject}", self.path, self.method, reason.rule);
         hex::encode(&Sha256::digest(identity)[..8])
     }
 }
@@ -128,6 +116,11 @@ pub struct Report {
 impl Report {
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.files.iter().flat_map(|file| &file.findings)
+    }
+
+    /// Each finding with its file.
+    pub fn located(&self) -> impl Iterator<Item = (&FileReport, &Finding)> {
+        self.files.iter().flat_map(|file| file.findings.iter().map(move |finding| (file, finding)))
     }
 
     pub fn blocks(&self, is_strict: bool) -> bool {

@@ -10,7 +10,11 @@ use serde::de::DeserializeOwned;
 /// `-` is standard input. Blank lines are passed over.
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
     let mut bytes = Vec::new();
-    let read = if path == Path::new("-") { std::io::stdin().read_to_end(&mut bytes).map(drop) } else { std::fs::read(path).map(|all| bytes = all) };
+    let read = if path == Path::new("-") {
+        std::io::stdin().read_to_end(&mut bytes).map(drop)
+    } else {
+        std::fs::read(path).map(|all| bytes = all)
+    };
     read.with_context(|| format!("cannot read {}", path.display()))?;
     parse(&bytes).with_context(|| format!("{} is not valid", path.display()))
 }

@@ -1,26 +1,33 @@
 //! docmend keeps Javadoc true. `docs/architecture.md` shows how these modules fit together.
 
 pub mod assure;
+pub mod audit;
 pub mod cli;
+pub mod describe;
 pub mod detect;
 pub mod diff;
 pub mod engine;
+pub mod eval;
 pub mod examples;
 pub mod finding;
 pub mod fix;
 pub mod git;
+pub mod github;
 pub mod history;
 pub mod java;
 pub mod javadoc;
 pub mod jsonl;
+pub mod metrics;
 pub mod models;
 pub mod propose;
 pub mod rank;
 pub mod report;
 pub mod request;
+pub mod server;
 pub mod settings;
 pub mod storage;
 pub mod suggest;
 pub mod text;
+pub mod threads;
 pub mod train;
 pub mod words;

@@ -7,7 +7,7 @@ use crate::javadoc::Part;
 use crate::rank::features::Subject;
 
 /// What `suggest` reads. Examples and training data have this form too.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Request {
     #[serde(default)]
     pub id: serde_json::Value,
@@ -27,6 +27,11 @@ impl Request {
         let [old, new] = [&self.old_code, &self.new_code].map(|code| JavaFile::parse_member(code));
         let change = CodeChange::new(Pair { old: old.sole_member(), new: new.sole_member() });
         task(&Subject::new(&change, &Part::alone(&self.old_comment)))
+    }
+
+    /// Whether the text has the developer's words, apart from case and punctuation.
+    pub fn is_answer(&self, text: &str) -> bool {
+        self.new_comment.as_ref().is_some_and(|answer| crate::words::split(answer) == crate::words::split(text))
     }
 
     /// Whether the code change touches what the part is about: its parameter, the result, or for a summary either.

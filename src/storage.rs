@@ -32,3 +32,25 @@ pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
         read => read.map(Some).with_context(|| format!("cannot read {}", path.display())),
     }
 }
+
+/// Reads a JSON object whose `format` is at most `newest`; `None` if there is no such file.
+pub fn read_versioned<T: serde::de::DeserializeOwned>(path: &Path, newest: u32) -> Result<Option<T>> {
+    #[derive(serde::Deserialize)]
+    struct Header {
+        format: u32,
+    }
+    let Some(bytes) = read_if_present(path)? else { return Ok(None) };
+    let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&bytes);
+    let damaged = || format!("{} is damaged; restore it, or delete it and make it again", path.display());
+    let header: Header = serde_json::from_slice(bytes).with_context(damaged)?;
+    anyhow::ensure!(header.format <= newest, "{} was written by a newer docmend; upgrade this one", path.display());
+    serde_json::from_slice(bytes).with_context(damaged)
+}
+
+/// A Unix file mode, on systems that have them.
+pub fn permissions(mode: u32) -> Option<Permissions> {
+    #[cfg(unix)]
+    return Some(std::os::unix::fs::PermissionsExt::from_mode(mode));
+    #[cfg(not(unix))]
+    return Some(mode).and(None);
+}

@@ -25,5 +25,10 @@ pub fn respond(engine: &Engine, request: &Request) -> Result<Response> {
     let best = rewording.ranked.into_iter().next();
     let (comment, confidence) = best.map_or((request.old_comment.clone(), 0.0), |best| (best.text, best.confidence));
     let confidence = (confidence * 1000.0).round() / 1000.0;
-    Ok(Response { id: request.id.clone(), comment, confidence, shown: confidence >= assure::SHOWN && !rewording.is_disputed })
+    Ok(Response {
+        id: request.id.clone(),
+        comment,
+        confidence,
+        shown: confidence >= assure::SHOWN && !rewording.is_disputed,
+    })
 }

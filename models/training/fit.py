@@ -20,6 +20,8 @@ class Schedule:
     batch: int
     rate: float
     decay: float
+    epsilon: float = 1e-8
+    """Adam gives a rare feature as large a step as a common one, unless this is near the size of its gradient."""
     half_precision: bool = False
 
 
@@ -40,7 +42,7 @@ def evaluate(model: Scorer, data: Dataset) -> tuple[float, float]:
 def fit(model: Scorer, train: Dataset, valid: Dataset, schedule: Schedule, checkpoint: Path) -> None:
     """Goes on from the checkpoint if there is one, and removes it at the end."""
     weights = [weight for weight in model.parameters() if weight.requires_grad]
-    optimizer = torch.optim.AdamW(weights, schedule.rate, weight_decay=schedule.decay, fused=True)
+    optimizer = torch.optim.AdamW(weights, schedule.rate, eps=schedule.epsilon, weight_decay=schedule.decay, fused=True)
     steps = schedule.epochs * math.ceil(len(train) / schedule.batch)
     rates = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / (WARM_UP * steps), 1 - step / steps)

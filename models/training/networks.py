@@ -40,9 +40,9 @@ def build(name: str, data: Dataset, size: RankerSize) -> tuple[Scorer, Schedule]
     sequences = Schedule(size.epochs, 32, 0.1 / size.width, 0.05, half_precision=has_bf16)
     match name:
         case "detector":
-            return Detector(16, 64, 0.15), Schedule(2, 512, 4e-3, 0.3)
+            return Detector(16, 64, 0.1), Schedule(2, 512, 1e-2, 0.2, 1e-4)
         case "shortlist":
-            return FeatureNetwork(24, 64, 0.15), Schedule(3, 128, 4e-3, 0.3)
+            return FeatureNetwork(24, 64, 0.25), Schedule(4, 256, 1e-2, 0.3, 5e-4)
         case "cuprank":
             return CupRank(size.width, size.depth, size.heads, token_vectors(size.embeddings)), sequences
         case "ranknet":

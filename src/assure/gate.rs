@@ -21,6 +21,9 @@ pub struct Gate {
 }
 
 impl Gate {
+    /// Lets every clue through, to see the whole range of confidences.
+    pub const OPEN: Self = Self { strong: 0.0, weak: 0.0, borderline: 1.0, suggestion: 0.0 };
+
     pub fn new(sensitivity: Sensitivity) -> Self {
         match sensitivity {
             Sensitivity::Quiet => Self { strong: 0.3, weak: 0.8, borderline: 0.6, suggestion: 0.6 },

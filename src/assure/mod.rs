@@ -2,13 +2,10 @@
 
 mod gate;
 mod retrieval;
+mod tuning;
 mod word_map;
 
 pub use gate::{Gate, SHOWN};
 pub use retrieval::Retriever;
+pub use tuning::{Method, Quality, Thresholds, corpus_bleu, evolve};
 pub use word_map::{Scores, WordMap};
-
-/// For an update, the code's words are the most telling ones that changed.
-pub const MAX_CHANGED_WORDS: usize = 12;
-/// QAcom's α for updates.
-pub const UPDATE_IGNORE_RATE: f32 = 0.8;

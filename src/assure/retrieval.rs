@@ -21,7 +21,11 @@ impl Retriever {
         let mut retriever = Self { postings };
         for (document, words) in documents.iter().enumerate() {
             for (word, share) in retriever.vector(words) {
-                retriever.postings.get_mut(word).into_iter().for_each(|(_, found)| found.push((document as u32, share)));
+                retriever
+                    .postings
+                    .get_mut(word)
+                    .into_iter()
+                    .for_each(|(_, found)| found.push((document as u32, share)));
             }
         }
         retriever
@@ -29,7 +33,9 @@ impl Retriever {
 
     fn vector<'a>(&self, words: &'a [String]) -> Vec<(&'a str, f32)> {
         let unseen = self.postings.len().max(2) as f32;
-        let weight = |(count, word): (usize, &'a String)| (word.as_str(), (count as f32).sqrt() * self.postings.get(word).map_or(unseen.ln(), |known| known.0));
+        let weight = |(count, word): (usize, &'a String)| {
+            (word.as_str(), (count as f32).sqrt() * self.postings.get(word).map_or(unseen.ln(), |known| known.0))
+        };
         let weights = words.iter().sorted().dedup_with_count().map(weight).collect_vec();
         let norm = weights.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt();
         weights.into_iter().map(|(word, weight)| (word, weight / norm)).collect()
@@ -39,7 +45,8 @@ impl Retriever {
     pub fn nearest(&self, words: &[String], count: usize) -> Vec<(usize, f32)> {
         let mut cosines: FxHashMap<u32, f32> = FxHashMap::default();
         for (word, share) in self.vector(words) {
-            for (document, other) in self.postings.get(word).into_iter().flat_map(|(_, found)| found).take(MAX_POSTINGS) {
+            for (document, other) in self.postings.get(word).into_iter().flat_map(|(_, found)| found).take(MAX_POSTINGS)
+            {
                 *cosines.entry(*document).or_default() += share * other;
             }
         }

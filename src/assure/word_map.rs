@@ -50,7 +50,9 @@ impl WordMap {
         let mapping = |(code_word, found): (String, Vec<(usize, usize)>)| {
             let mut products: FxHashMap<&str, f32> = FxHashMap::default();
             for &(pair, count) in &found {
-                texts[pair].iter().for_each(|(word, other)| *products.entry(word).or_default() += (count * other) as f32);
+                texts[pair]
+                    .iter()
+                    .for_each(|(word, other)| *products.entry(word).or_default() += (count * other) as f32);
             }
             // The code word's own norm is the same for every neighbour, so it does not change their order.
             let cosines = products.into_iter().map(|(word, product)| (product / norms[word].sqrt(), word));
@@ -66,19 +68,28 @@ impl WordMap {
     pub fn parse(table: &str) -> Self {
         let entry = |line: &str| {
             let [word, rate, words] = line.split('\t').collect_array()?;
-            Some((word.into(), Mapping { words: words.split(' ').map(Into::into).collect(), ignore_rate: rate.parse().ok()? }))
+            Some((
+                word.into(),
+                Mapping { words: words.split(' ').map(Into::into).collect(), ignore_rate: rate.parse().ok()? },
+            ))
         };
         Self(table.lines().filter_map(entry).collect())
     }
 
     /// Recall leaves out the code words whose ignore rate is at least `alpha`. A word that the corpus lacks maps to itself.
     pub fn scores(&self, code: &[&str], text: &[&str], alpha: f32) -> Scores {
-        let maps_to = |from: &str, to: &str| self.0.get(from).map_or(from == to, |known| known.words.iter().any(|word| **word == *to));
-        let expected = code.iter().filter(|word| self.0.get(**word).is_none_or(|known| known.ignore_rate < alpha)).collect_vec();
+        let maps_to = |from: &str, to: &str| {
+            self.0.get(from).map_or(from == to, |known| known.words.iter().any(|word| **word == *to))
+        };
+        let expected =
+            code.iter().filter(|word| self.0.get(**word).is_none_or(|known| known.ignore_rate < alpha)).collect_vec();
         let share = |hits: usize, all: usize| hits as f32 / all.max(1) as f32;
         Scores {
             precision: share(text.iter().filter(|to| code.iter().any(|from| maps_to(from, to))).count(), text.len()),
-            recall: share(expected.iter().filter(|from| text.iter().any(|to| maps_to(from, to))).count(), expected.len()),
+            recall: share(
+                expected.iter().filter(|from| text.iter().any(|to| maps_to(from, to))).count(),
+                expected.len(),
+            ),
         }
     }
 }
@@ -86,6 +97,8 @@ impl WordMap {
 impl fmt::Display for WordMap {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut entries = self.0.iter().sorted_by_key(|(word, _)| *word);
-        entries.try_for_each(|(word, mapping)| writeln!(out, "{word}\t{:.2}\t{}", mapping.ignore_rate, mapping.words.join(" ")))
+        entries.try_for_each(|(word, mapping)| {
+            writeln!(out, "{word}\t{:.2}\t{}", mapping.ignore_rate, mapping.words.join(" "))
+        })
     }
 }

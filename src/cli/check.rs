@@ -14,7 +14,7 @@ use crate::settings::Overrides;
 pub struct Args {
     #[command(flatten)]
     scope: ScopeArgs,
-    #[arg(long, value_enum, default_value_t, env = "DOCMEND_FORMAT")]
+    #[arg(long, value_parser = Format::for_changes(), default_value = "text", env = "DOCMEND_FORMAT")]
     format: Format,
     /// Run as a pre-commit hook: say nothing on a clean commit, and let the commit through on an error
     #[arg(long)]
@@ -43,7 +43,8 @@ fn check(args: &Args) -> Result<Exit> {
     // git sets this for a commit's hooks, whichever manager runs them.
     let index = std::env::var_os("GIT_INDEX_FILE");
     let is_committing = scope == Scope::Staged && (args.hook || index.is_some());
-    let mut advice = Advice { fix: Some(fix_command(&scope)), stops_commit: is_committing && is_blocked, ..Advice::default() };
+    let mut advice =
+        Advice { fix: Some(fix_command(&scope)), stops_commit: is_committing && is_blocked, ..Advice::default() };
     if is_committing && report.files.is_empty() && !engine.llm.as_ref().is_some_and(|llm| llm.has_failed()) {
         report.notes.clear();
     } else if is_committing {

@@ -10,7 +10,7 @@ use crate::git::{HistoryRange, Repository};
 use crate::jsonl;
 use crate::settings::Overrides;
 use crate::train::export::{self, Stage};
-use crate::train::{corpus, mine, tables};
+use crate::train::{augment, corpus, mine, tables};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,7 +38,12 @@ enum Step {
         /// Keep only parts whose parameter or result changed, as JITDATA does
         #[arg(long)]
         on_topic: bool,
+        /// Add the candidates that `augment` wrote to this file
+        #[arg(long, value_name = "FILE")]
+        candidates: Option<PathBuf>,
     },
+    /// Asks the LLM for candidates for updates, and prints them as edits
+    Augment { updates: PathBuf },
     /// Prints the edit patterns that updates teach
     Patterns { updates: PathBuf },
     /// Prints the word map that updates teach
@@ -60,10 +65,13 @@ pub fn run(args: Args) -> Result<()> {
             let range = HistoryRange { head, since, ..HistoryRange::default() };
             jsonl::write(stdout(), mine::mine(&Repository::discover(&repository)?, &range)?)
         }
-        Step::Updates { samples, on_topic } => {
+        Step::Updates { samples, on_topic, candidates } => {
             let updates = corpus::updates(&samples)?.into_par_iter().filter(|update| !on_topic || update.is_on_topic());
-            jsonl::write(stdout(), updates.collect::<Vec<_>>())
+            let mut updates: Vec<_> = updates.collect();
+            augment::attach(&mut updates, &candidates.as_deref().map(jsonl::read).transpose()?.unwrap_or_default());
+            jsonl::write(stdout(), updates)
         }
+        Step::Augment { updates } => super::suggest::batch(&engine, &updates, augment::record),
         Step::Patterns { updates } => Ok(write!(stdout(), "{}", tables::patterns(&jsonl::read(&updates)?))?),
         Step::WordMap { updates } => Ok(write!(stdout(), "{}", tables::word_map(&jsonl::read(&updates)?))?),
         Step::Export { stage: Stage::Detector, inputs, out } => export::detector(&inputs, &out),

@@ -63,8 +63,16 @@ fn where_the_change_is(repository: &Repository, asked: Scope) -> Result<Scope> {
 }
 
 /// Writes the selected repairs, says what it did, and returns the findings that are still open.
-pub fn apply<'a>(repository: &Repository, report: &'a Report, selection: &Selection, stage: bool, command: &str) -> Result<Vec<&'a Finding>> {
-    let safe = |file: &'a FileReport| file.findings.iter().filter_map(|finding| Some((finding, finding.fix.clone()?))).collect();
+pub fn apply<'a>(
+    repository: &Repository,
+    report: &'a Report,
+    selection: &Selection,
+    stage: bool,
+    command: &str,
+) -> Result<Vec<&'a Finding>> {
+    let safe = |file: &'a FileReport| {
+        file.findings.iter().filter_map(|finding| Some((finding, finding.fix.clone()?))).collect()
+    };
     let choices: Vec<(&FileReport, Vec<Choice>)> = match selection {
         Selection { interactive: true, .. } => interactive::choose(repository, report)?,
         Selection { all: true, .. } => report.files.iter().map(|file| (file, fix::suggestions(file))).collect(),

@@ -15,7 +15,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let repository = super::current_repository()?;
-    let settings = Settings::load(&Overrides { checks: args.checks.clone(), ..Overrides::default() }, &repository.root)?;
+    let settings =
+        Settings::load(&Overrides { checks: args.checks.clone(), ..Overrides::default() }, &repository.root)?;
     let path = store::path_in(&repository);
     let (added, total) = store::learn(&repository, &settings.checks, &path)?;
     anstream::println!("Learned {}; {} now holds {total}.", counted(added, "new example"), path.display());

@@ -45,8 +45,14 @@ const JDK: &[(&str, &str, &str)] = &[
 ];
 
 /// Names that projects often give to exceptions of their own, which need no import within their package.
-const OFTEN_REUSED: &[&str] =
-    &["ParseException", "TimeoutException", "ExecutionException", "RemoteException", "InvalidKeyException", "ZipException"];
+const OFTEN_REUSED: &[&str] = &[
+    "ParseException",
+    "TimeoutException",
+    "ExecutionException",
+    "RemoteException",
+    "InvalidKeyException",
+    "ZipException",
+];
 
 /// An exception's name and those of its superclasses, up to `Throwable`.
 pub struct Lineage(Vec<String>);
@@ -84,7 +90,9 @@ impl Lineage {
 
 /// The package and the superclass.
 fn jdk_class(name: &str) -> Option<(&'static str, &'static str)> {
-    JDK.iter().find(|(_, _, names)| names.split(' ').any(|known| known == name)).map(|&(package, parent, _)| (package, parent))
+    JDK.iter()
+        .find(|(_, _, names)| names.split(' ').any(|known| known == name))
+        .map(|&(package, parent, _)| (package, parent))
 }
 
 fn is_from_jdk(spelling: &str, name: &str, file: &JavaFile) -> bool {

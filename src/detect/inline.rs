@@ -17,13 +17,32 @@ pub struct InlineFault {
 pub fn body_comments(member: Member<'_>) -> impl Iterator<Item = Token> {
     let start = member.file.tokens.get(member.body.start).map_or(usize::MAX, |brace| brace.range().start);
     let end = member.source_range().end;
-    member.file.comments_within(start.min(end)..end).iter().copied().filter(move |comment| !comment.is_doc(&member.file.text))
+    member
+        .file
+        .comments_within(start.min(end)..end)
+        .iter()
+        .copied()
+        .filter(move |comment| !comment.is_doc(&member.file.text))
+}
+
+/// Whether a comment in the body holds a variable's name that the code lacks.
+pub fn has_stray_name(member: Member) -> bool {
+    body_comments(member).map(|comment| comment.text(&member.file.text)).any(|text| {
+        let mut names = markup::identifiers(text)
+            .into_iter()
+            .map(|name| &text[name])
+            .filter(|name| name.starts_with(char::is_lowercase));
+        names.any(|name| {
+            (crate::words::looks_like_code(name) || text.contains('`')) && member.code().all(|token| token != name)
+        })
+    })
 }
 
 pub fn check(change: &CodeChange) -> Vec<InlineFault> {
     let renames = renames(change);
     let (old, new) = (change.pair.old, change.pair.new);
-    let before: rustc_hash::FxHashSet<_> = body_comments(old).map(|comment| comment.text(&old.file.text).trim_end()).collect();
+    let before: rustc_hash::FxHashSet<_> =
+        body_comments(old).map(|comment| comment.text(&old.file.text).trim_end()).collect();
     let fault = |comment: Token| {
         let written = comment.text(&new.file.text);
         // Code that is commented out is a record of what was, and a comment that is new knows the new name.
@@ -31,22 +50,36 @@ pub fn check(change: &CodeChange) -> Vec<InlineFault> {
         if is_code || !before.contains(written.trim_end()) {
             return None;
         }
-        let mentions = renames.iter().flat_map(|&(old, new)| markup::variable_mentions(written, old).into_iter().map(move |range| (old, Splice::new(range, new))));
+        let mentions = renames.iter().flat_map(|&(old, new)| {
+            markup::variable_mentions(written, old).into_iter().map(move |range| (old, Splice::new(range, new)))
+        });
         let (names, splices): (Vec<_>, Vec<_>) = mentions.unzip();
         let message = format!("the comment says `{}`, which is now `{}`", names.first()?, splices.first()?.text);
-        Some(InlineFault { comment, fault: Fault::likely(Rule::InlineName, message), text: text::splice(written, &splices) })
+        Some(InlineFault {
+            comment,
+            fault: Fault::likely(Rule::InlineName, message),
+            text: text::splice(written, &splices),
+        })
     };
     if renames.is_empty() { Vec::new() } else { body_comments(new).filter_map(fault).collect() }
 }
 
 /// The parameters that were renamed, and the locals whose declaration changed only in its name.
 fn renames<'a>(change: &'a CodeChange) -> Vec<(&'a str, &'a str)> {
-    let parameters = change.parameters.gone.iter().filter_map(|(old, next)| Some((old.as_str(), next.as_ref().filter(|n| n.is_rename)?.name.as_str())));
+    let parameters = change
+        .parameters
+        .gone
+        .iter()
+        .filter_map(|(old, next)| Some((old.as_str(), next.as_ref().filter(|n| n.is_rename)?.name.as_str())));
     let local = |hunk: &crate::diff::Hunk| {
         let tokens = &change.old.tokens;
-        let (old, new) = (tokens[hunk.old.clone()].iter().exactly_one().ok()?, change.new.tokens[hunk.new.clone()].iter().exactly_one().ok()?);
+        let (old, new) = (
+            tokens[hunk.old.clone()].iter().exactly_one().ok()?,
+            change.new.tokens[hunk.new.clone()].iter().exactly_one().ok()?,
+        );
         let ty = tokens.get(hunk.old.start.checked_sub(1)?)?;
-        let follows_type = (ty.kind == TokenKind::Word && !["return", "case"].contains(&ty.text)) || [">", "]"].contains(&ty.text);
+        let follows_type =
+            (ty.kind == TokenKind::Word && !["return", "case"].contains(&ty.text)) || [">", "]"].contains(&ty.text);
         let is_declaration = follows_type && ["=", ":", ";"].contains(&tokens.get(hunk.old.end)?.text);
         (is_declaration && new.kind == TokenKind::Word && !change.old.has(new.text)).then_some((old.text, new.text))
     };

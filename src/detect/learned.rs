@@ -35,7 +35,12 @@ pub fn rows(change: &CodeChange, parts: &[Evidence]) -> Vec<Row> {
     method.add(&["likeness", bucket(change.pair.body_similarity().map_or(9, |likeness| (4.0 * likeness) as usize))]);
     for role in [Role::Annotation, Role::Returned, Role::Body, Role::Text] {
         let deleted = change.deleted().filter(|token| token.role == role).count();
-        method.add(&["role", role.into(), bucket(deleted.min(5)), bucket(change.inserted().filter(|token| token.role == role).count().min(5))]);
+        method.add(&[
+            "role",
+            role.into(),
+            bucket(deleted.min(5)),
+            bucket(change.inserted().filter(|token| token.role == role).count().min(5)),
+        ]);
     }
     parts.iter().flat_map(|part| &part.clues).take(8).for_each(|clue| method.add(&["any-clue", clue.kind]));
 

@@ -13,6 +13,7 @@ mod throws;
 
 pub use rule::Rule;
 
+use crate::git::Origin;
 use crate::java::{CodeChange, Pair};
 use crate::javadoc::{Comment, Edit, PartKind};
 
@@ -27,12 +28,19 @@ pub struct Case<'a> {
 
 impl<'a> Case<'a> {
     pub fn new(pair: Pair<'a>) -> Option<Self> {
-        Some(Self { comment: pair.new.comment()?, previous: pair.old.comment(), change: CodeChange::new(pair) })
+        Self::with_comment(pair, pair.new.comment())
+    }
+
+    /// With another comment than the new declaration's own.
+    pub fn with_comment(pair: Pair<'a>, comment: Option<Comment>) -> Option<Self> {
+        Some(Self { comment: comment?, previous: pair.old.comment(), change: CodeChange::new(pair) })
     }
 
     /// Whether the developer left the wording alone.
     pub fn is_untouched(&self) -> bool {
-        self.previous.as_ref().is_some_and(|old| old.parts == self.comment.parts || old.wording() == self.comment.wording())
+        self.previous
+            .as_ref()
+            .is_some_and(|old| old.parts == self.comment.parts || old.wording() == self.comment.wording())
     }
 
     /// Whether the comment documents with tags of its own, so that a missing one is a gap and not its style.
@@ -45,7 +53,8 @@ impl<'a> Case<'a> {
     fn place_for(&self, tag: &str) -> Option<usize> {
         let rank = |tag: &str| ["param", "return", "throws"].iter().position(|&known| known == tag);
         let parts = &self.comment.parts;
-        let last_earlier = parts.iter().rposition(|part| part.tag().and_then(rank).is_some_and(|r| Some(r) <= rank(tag)));
+        let last_earlier =
+            parts.iter().rposition(|part| part.tag().and_then(rank).is_some_and(|r| Some(r) <= rank(tag)));
         match last_earlier {
             Some(at) => Some(at + 1).filter(|&next| next < parts.len()),
             None => parts.iter().position(|part| part.kind == PartKind::Tag && rank(part.category()).is_some()),
@@ -66,6 +75,10 @@ pub struct Fault {
     /// The edits need no judgement, so a plain `fix` applies them.
     pub is_safe: bool,
     pub need: Option<Need>,
+    /// The part that is wrong; absent where one is missing.
+    pub part: Option<usize>,
+    /// Known only in an audit.
+    pub origin: Option<Origin>,
 }
 
 /// Words that a rule cannot supply.
@@ -77,6 +90,16 @@ pub enum Need {
     Tag { head: String, before: Option<usize>, replaces: Option<usize> },
 }
 
+impl Need {
+    /// The part that the words replace.
+    fn part(&self) -> Option<usize> {
+        match *self {
+            Self::Rewording(part) => Some(part),
+            Self::Tag { replaces, .. } => replaces,
+        }
+    }
+}
+
 /// How often a likely rule is right, where no model says.
 const LIKELY: f32 = 0.8;
 
@@ -86,11 +109,26 @@ impl Fault {
     }
 
     pub fn likely(rule: Rule, message: String) -> Self {
-        Self { rule, message, is_certain: false, confidence: LIKELY, edits: Vec::new(), is_safe: false, need: None }
+        Self {
+            rule,
+            message,
+            is_certain: false,
+            confidence: LIKELY,
+            edits: Vec::new(),
+            is_safe: false,
+            need: None,
+            part: None,
+            origin: None,
+        }
     }
 
     fn suggesting(self, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self { edits: edits.into_iter().collect(), ..self }
+        let edits: Vec<_> = edits.into_iter().collect();
+        let part = edits.iter().find_map(|edit| match edit {
+            Edit::Splice { part, .. } | Edit::Remove { part } => Some(*part),
+            Edit::AddTag { .. } => None,
+        });
+        Self { edits, part, ..self }
     }
 
     fn safe_if(self, needs_no_judgement: bool) -> Self {
@@ -98,16 +136,12 @@ impl Fault {
     }
 
     pub fn needing(self, need: Need) -> Self {
-        Self { need: Some(need), ..self }
+        Self { part: need.part(), need: Some(need), ..self }
     }
 
     /// Whether this fault already deals with the part.
     pub fn covers(&self, part: usize) -> bool {
-        let replaced = match self.need {
-            Some(Need::Rewording(index) | Need::Tag { replaces: Some(index), .. }) => index == part,
-            _ => false,
-        };
-        replaced || self.edits.contains(&Edit::Remove { part })
+        self.need.as_ref().and_then(Need::part) == Some(part) || self.edits.contains(&Edit::Remove { part })
     }
 }
 
@@ -117,7 +151,11 @@ pub fn tag_faults(case: &Case) -> Vec<Fault> {
 }
 
 /// Each part that says what the method does, with the clues against it.
-pub fn evidence<'a>(change: &'a CodeChange<'a>, comment: &'a Comment, still_used: prose::StillUsed) -> Vec<learned::Evidence<'a>> {
+pub fn evidence<'a>(
+    change: &'a CodeChange<'a>,
+    comment: &'a Comment,
+    still_used: prose::StillUsed,
+) -> Vec<learned::Evidence<'a>> {
     let parts = comment.parts.iter().enumerate().filter(|(_, part)| part.describes_behaviour()).take(MAX_PARTS);
     let examine = |(index, part)| {
         let subject = crate::rank::features::Subject::new(change, part);

@@ -71,9 +71,15 @@ impl List<'_> {
                 Some(if echoes_old_name && !self.is_types { fault.needing(Need::Rewording(tag)) } else { fault })
             }
             Some(Successor { name: new, is_rename: false }) => {
-                let message = format!("`@param {argument}` names a {noun} that is gone; `{new}` is new and may mean something else");
+                let message = format!(
+                    "`@param {argument}` names a {noun} that is gone; `{new}` is new and may mean something else"
+                );
                 let head = format!("@param {}", self.argument(new));
-                Some(Fault::certain(replaced, message).needing(Need::Tag { head, before: Some(tag), replaces: Some(tag) }))
+                Some(Fault::certain(replaced, message).needing(Need::Tag {
+                    head,
+                    before: Some(tag),
+                    replaces: Some(tag),
+                }))
             }
             None => {
                 let fault = Fault::certain(removed, format!("`@param {argument}` names a {noun} that is gone"));
@@ -99,7 +105,8 @@ impl List<'_> {
 
     /// A new name is a gap only in a comment that had a tag for each old one.
     fn added(&self, case: &Case) -> Vec<Fault> {
-        let had_tag = |old: &Parameter| case.previous.as_ref().is_some_and(|was| was.param(&self.argument(&old.name)).is_some());
+        let had_tag =
+            |old: &Parameter| case.previous.as_ref().is_some_and(|was| was.param(&self.argument(&old.name)).is_some());
         let was_complete = self.old.iter().all(had_tag) && (!self.old.is_empty() || !self.is_types);
         if !was_complete || !case.uses_tags() {
             return Vec::new();
@@ -117,7 +124,8 @@ impl List<'_> {
     /// The part before which the name's tag goes, to keep the tags in the order of the declaration.
     fn place(&self, case: &Case, name: &str) -> Option<usize> {
         let tag_of = |parameter: &Parameter| {
-            let succeeded = |(_, next): &&(_, Option<Successor>)| next.as_ref().is_some_and(|n| n.name == parameter.name);
+            let succeeded =
+                |(_, next): &&(_, Option<Successor>)| next.as_ref().is_some_and(|n| n.name == parameter.name);
             self.tag(case, self.change.gone.iter().find(succeeded).map_or(&parameter.name, |(old, _)| old))
         };
         let position = self.new.iter().position(|parameter| parameter.name == name).unwrap_or(0);

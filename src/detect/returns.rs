@@ -9,8 +9,10 @@ pub fn check(case: &Case) -> Vec<Fault> {
     let comment = &case.comment;
     let inline = comment.parts.iter().position(|part| part.text.starts_with("{@return "));
     if new == "void" {
-        let fault = |tag| Fault::certain(Rule::ReturnRemoved, format!("`{tag}` is left, but the method now returns `void`"));
-        let tags = comment.tags("return").map(|(part, _)| fault("@return").suggesting([Edit::Remove { part }]).safe_if(true));
+        let fault =
+            |tag| Fault::certain(Rule::ReturnRemoved, format!("`{tag}` is left, but the method now returns `void`"));
+        let tags =
+            comment.tags("return").map(|(part, _)| fault("@return").suggesting([Edit::Remove { part }]).safe_if(true));
         return tags.chain(inline.map(|part| fault("{@return}").needing(Need::Rewording(part)))).collect();
     }
     let is_documented = inline.is_some() || comment.tags("return").next().is_some();

@@ -4,8 +4,23 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::EnumMessage;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[derive(clap::ValueEnum, strum::Display, strum::EnumIter, EnumMessage)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    clap::ValueEnum,
+    strum::Display,
+    strum::EnumIter,
+    EnumMessage,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Rule {
@@ -55,6 +70,8 @@ pub enum Rule {
     InlineName,
     /// The LLM, asked about a borderline case, finds the text false.
     LlmDoubt,
+    /// A method has no comment; reported only by `describe` and with `describe-new-methods`.
+    CommentMissing,
 }
 
 impl Rule {

@@ -24,7 +24,8 @@ pub fn check(case: &Case) -> Vec<Fault> {
         }
         // The statement that threw it throws something else now.
         let in_place = old_thrown.iter().zip(&new_thrown).filter(|_| old_thrown.len() == new_thrown.len());
-        let swapped = in_place.filter(|(old, _)| **old == name).map(|(_, new)| (*new).to_owned()).all_equal_value().ok();
+        let swapped =
+            in_place.filter(|(old, _)| **old == name).map(|(_, new)| (*new).to_owned()).all_equal_value().ok();
         let swapped = swapped.filter(|other| !change.new.has(&name) && !documented.contains(other));
         let successor = swapped.or_else(|| declared.first().cloned());
         let was_thrown = old_thrown.contains(&name.as_str());
@@ -35,7 +36,9 @@ pub fn check(case: &Case) -> Vec<Fault> {
     }
 
     let had_tag = |ty: &String| {
-        case.previous.as_ref().is_some_and(|was| was.tags("throws").any(|(_, tag)| tag.argument().map(erase) == Some(erase(ty))))
+        case.previous
+            .as_ref()
+            .is_some_and(|was| was.tags("throws").any(|(_, tag)| tag.argument().map(erase) == Some(erase(ty))))
     };
     if case.uses_tags() && old.throws.iter().all(had_tag) {
         // A tag for a subclass or a superclass already tells the reader.
@@ -44,15 +47,26 @@ pub fn check(case: &Case) -> Vec<Fault> {
             documented.iter().any(|other| descends(name, other) || descends(other, name))
         };
         faults.extend(declared.into_iter().filter(|name| !is_related(name)).map(|name| {
-            let fault = Fault::likely(Rule::ThrowsAdded, format!("`{name}` is new in the `throws` clause, and has no tag"));
-            fault.needing(Need::Tag { head: format!("@throws {name}"), before: case.place_for("throws"), replaces: None })
+            let fault =
+                Fault::likely(Rule::ThrowsAdded, format!("`{name}` is new in the `throws` clause, and has no tag"));
+            fault.needing(Need::Tag {
+                head: format!("@throws {name}"),
+                before: case.place_for("throws"),
+                replaces: None,
+            })
         }));
     }
     faults
 }
 
 /// The fault of a tag whose exception is not in the `throws` clause, if this change took it away.
-fn left_behind(case: &Case, tag: (usize, &Part), spelling: &str, successor: Option<&str>, was_thrown: bool) -> Option<Fault> {
+fn left_behind(
+    case: &Case,
+    tag: (usize, &Part),
+    spelling: &str,
+    successor: Option<&str>,
+    was_thrown: bool,
+) -> Option<Fault> {
     let (old, new) = (case.change.pair.old, case.change.pair.new);
     let name = erase(spelling);
     let old_spelling = old.throws.iter().find(|ty| erase(ty) == name);
@@ -65,7 +79,10 @@ fn left_behind(case: &Case, tag: (usize, &Part), spelling: &str, successor: Opti
     let is_likely = match is_checked {
         Some(true) => false,
         Some(false) => was_thrown && successor.is_some_and(|other| case.change.new.thrown().contains(&other)),
-        None => (was_allowed && !may_throw(new, None) || was_thrown && successor.is_some()) && !case.change.new.thrown().contains(&name.as_str()),
+        None => {
+            (was_allowed && !may_throw(new, None) || was_thrown && successor.is_some())
+                && !case.change.new.thrown().contains(&name.as_str())
+        }
     };
     let verdict = match (is_proven, is_likely) {
         (true, _) => Fault::certain,
@@ -73,8 +90,10 @@ fn left_behind(case: &Case, tag: (usize, &Part), spelling: &str, successor: Opti
         _ => return None,
     };
     Some(match successor {
-        Some(other) => verdict(Rule::ThrowsReplaced, format!("`@throws {name}` is left, but the method now throws `{other}`"))
-            .suggesting([Edit::replace(tag.0, tag.1.argument_range()?, other)]),
+        Some(other) => {
+            verdict(Rule::ThrowsReplaced, format!("`@throws {name}` is left, but the method now throws `{other}`"))
+                .suggesting([Edit::replace(tag.0, tag.1.argument_range()?, other)])
+        }
         None => verdict(Rule::ThrowsRemoved, format!("`@throws {name}` is left, but the method no longer declares it"))
             .suggesting([Edit::Remove { part: tag.0 }])
             .safe_if(true),

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use anyhow::Result;
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::{Engine, FileCheck};
 use crate::detect::Rule;
@@ -12,6 +11,7 @@ use crate::detect::links::{self, Break, Links};
 use crate::finding::{FileReport, Report, Skipped, display_path};
 use crate::git::{ChangedFile, MissingBlob, Repository, Scope, Version};
 use crate::java::{self, JavaFile, MAX_FILE_BYTES, Unreadable};
+use crate::threads;
 
 /// Wording is borrowed from this many files at most.
 const MAX_NEIGHBOURS: usize = 200;
@@ -32,7 +32,7 @@ impl<'a> Change<'a> {
         Ok(Self { files: repository.changed_files(scope)?, repository: Some((repository, scope)) })
     }
 
-    fn read(&self, version: &Version) -> Result<Vec<u8>> {
+    pub fn read(&self, version: &Version) -> Result<Vec<u8>> {
         let unreadable = |error: std::io::Error| Skip(format!("it cannot be read: {error}"));
         Ok(match (version, self.repository) {
             (Version::Blob(id), Some((repository, _))) => repository.blobs().read(*id)?,
@@ -47,11 +47,14 @@ impl<'a> Change<'a> {
     }
 
     /// The other files of the change and of the file's folder that hold `text`.
-    fn neighbours(&self, path: &Path, text: &str) -> Vec<JavaFile> {
+    pub fn neighbours(&self, path: &Path, text: &str) -> Vec<JavaFile> {
         let folder = self.repository.and_then(|(repository, scope)| repository.files_beside(scope, path).ok());
         let files = self.files.iter().take(MAX_NEIGHBOURS).chain(folder.iter().flatten().take(MAX_NEIGHBOURS));
         let needle = format!("@param {text}");
-        let contents = files.filter(|file| file.path != path).unique_by(|file| &file.path).filter_map(|file| self.read(&file.new).ok());
+        let contents = files
+            .filter(|file| file.path != path)
+            .unique_by(|file| &file.path)
+            .filter_map(|file| self.read(&file.new).ok());
         let relevant = contents.filter(|bytes| memchr::memmem::find(bytes, needle.as_bytes()).is_some());
         relevant.take(8).filter_map(|bytes| JavaFile::parse(&bytes).ok()).collect()
     }
@@ -68,17 +71,30 @@ impl Engine {
         let files = change.files.iter().filter(|file| self.checks.covers(&file.path)).collect_vec();
         let mut results = in_parallel(&files, |file| self.check_file(change, file, &[]));
 
-        let breaks = results.iter().flatten().flat_map(|checked| &checked.breaks).filter(|broken| broken.is_shared).cloned().collect_vec();
+        let breaks = results
+            .iter()
+            .flatten()
+            .flat_map(|checked| &checked.breaks)
+            .filter(|broken| broken.is_shared)
+            .cloned()
+            .collect_vec();
         let mut others = Vec::new();
         if !breaks.is_empty() && !self.checks.disabled.contains(&Rule::LinkBroken) {
             let needles = breaks.iter().map(Break::qualified_reference).unique().collect_vec();
-            let refers = |file: &ChangedFile| change.read(&file.new).is_ok_and(|bytes| needles.iter().any(|needle| memchr::memmem::find(&bytes, needle.as_bytes()).is_some()));
-            for (file, result) in files.iter().zip(&mut results).filter(|(file, result)| result.is_ok() && refers(file)) {
+            let refers = |file: &ChangedFile| {
+                change.read(&file.new).is_ok_and(|bytes| {
+                    needles.iter().any(|needle| memchr::memmem::find(&bytes, needle.as_bytes()).is_some())
+                })
+            };
+            for (file, result) in files.iter().zip(&mut results).filter(|(file, result)| result.is_ok() && refers(file))
+            {
                 *result = self.check_file(change, file, &breaks);
             }
             if let Some((repository, scope)) = change.repository {
                 others = repository.files_referring(scope, &needles)?;
-                others.retain(|other| self.checks.covers(&other.path) && change.files.iter().all(|file| file.path != other.path));
+                others.retain(|other| {
+                    self.checks.covers(&other.path) && change.files.iter().all(|file| file.path != other.path)
+                });
             }
             results.extend(in_parallel(&others, |file| self.check_file(change, file, &breaks)));
         }
@@ -140,7 +156,6 @@ impl Engine {
     }
 }
 
-/// Most commits have one file, which is not worth starting threads for.
-fn in_parallel<T: Sync, R: Send>(items: &[T], task: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
-    if items.len() > 1 { items.par_iter().with_max_len(1).map(task).collect() } else { items.iter().map(task).collect() }
+fn in_parallel<T: Sync, R: Send>(items: &[T], task: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    threads::side_by_side(items.iter().collect(), if items.len() > 1 { threads::cores() } else { 1 }, task)
 }

@@ -3,48 +3,69 @@
 use anyhow::Result;
 
 use super::Engine;
-use crate::assure::Gate;
 use crate::detect::learned::{self, Evidence};
 use crate::detect::{self, Case, Fault, Need, Rule};
+use crate::javadoc::markup;
 
 /// A strong clue says at least this much, whatever the detector makes of it.
 const STRONG_CLUE: f32 = 0.6;
 
 impl Engine {
-    pub(super) fn diagnose(&self, case: &Case) -> Result<Vec<Fault>> {
+    pub fn diagnose(&self, case: &Case) -> Result<Vec<Fault>> {
         let mut faults = detect::tag_faults(case);
-        let Some(previous) = case.previous.as_ref().filter(|_| case.change.pair.new.is_callable()) else { return Ok(faults) };
+        let Some(previous) = case.previous.as_ref().filter(|_| case.change.pair.new.is_callable()) else {
+            return Ok(faults);
+        };
         let is_untouched = case.is_untouched();
         let file = case.change.pair.new.file;
         let mut parts = detect::evidence(&case.change, &case.comment, &|name| file.uses(name));
         // Whoever edited the comment has read it: only strong clues against the parts that they left still count.
-        parts.iter_mut().for_each(|part| part.clues.retain(|clue| (is_untouched || clue.is_strong) && !self.checks.disabled.contains(&clue.rule)));
+        parts.iter_mut().for_each(|part| {
+            part.clues.retain(|clue| (is_untouched || clue.is_strong) && !self.checks.disabled.contains(&clue.rule))
+        });
         let may_ask = is_untouched && self.llm.is_some() && !case.change.hunks.is_empty();
         if parts.is_empty() || (!may_ask && parts.iter().all(|part| part.clues.is_empty())) {
             return Ok(faults);
         }
 
-        let gate = Gate::new(self.checks.sensitivity);
+        let gate = self.gate;
+        let old_wordings: Vec<_> = previous.parts.iter().map(|part| markup::wording(&part.text)).collect();
         let mut borderline: Vec<&Evidence> = Vec::new();
         for (part, chance) in parts.iter().zip(learned::chances(&self.models, &case.change, &parts)?) {
-            if !previous.parts.contains(part.subject.prose.part) || faults.iter().any(|fault| fault.covers(part.index)) {
+            if !old_wordings.contains(&markup::wording(part.subject.prose.text()))
+                || faults.iter().any(|fault| fault.covers(part.index))
+            {
                 continue;
             }
             match part.clues.first().filter(|clue| gate.flags(clue, chance)) {
                 Some(clue) => {
                     let confidence = if clue.is_strong { chance.max(STRONG_CLUE) } else { chance };
-                    faults.push(Fault { confidence, ..Fault::likely(clue.rule, clue.message.clone()) }.needing(Need::Rewording(part.index)));
+                    faults.push(
+                        Fault { confidence, ..Fault::likely(clue.rule, clue.message.clone()) }
+                            .needing(Need::Rewording(part.index)),
+                    );
                 }
                 None if may_ask && gate.is_borderline(chance) => borderline.push(part),
                 None => {}
             }
         }
-        if let Some(llm) = self.llm.as_ref().filter(|_| !borderline.is_empty() && !self.checks.disabled.contains(&Rule::LlmDoubt)) {
+        if let Some(llm) =
+            self.llm.as_ref().filter(|_| !borderline.is_empty() && !self.checks.disabled.contains(&Rule::LlmDoubt))
+        {
             let texts: Vec<_> = borderline.iter().map(|part| part.subject.prose.text()).collect();
             for (at, reason) in llm.doubts(&case.change, &texts) {
                 faults.push(Fault::likely(Rule::LlmDoubt, reason).needing(Need::Rewording(borderline[at].index)));
             }
         }
         Ok(faults)
+    }
+
+    /// Whether the case has the same kind of fault, or any clue to it.
+    pub fn suspects(&self, case: &Case, fault: &Fault) -> bool {
+        let parts = detect::evidence(&case.change, &case.comment, &|_| true);
+        let mut clues = parts.iter().filter(|part| Some(part.index) == fault.part).flat_map(|part| &part.clues);
+        let is_same =
+            |other: &Fault| other.part == fault.part && (fault.part.is_some() || other.message == fault.message);
+        clues.any(|clue| clue.rule == fault.rule) || detect::tag_faults(case).iter().any(is_same)
     }
 }

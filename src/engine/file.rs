@@ -11,6 +11,7 @@ use super::Engine;
 use crate::detect::links::Links;
 use crate::detect::{Case, Fault, inline};
 use crate::finding::{Finding, Reason, Repair};
+use crate::git::Origin;
 use crate::java::{CodeChange, JavaFile, Member, Pair};
 use crate::javadoc::{Edit, Style};
 use crate::propose::wording::Wordings;
@@ -22,17 +23,27 @@ pub struct FileCheck<'a> {
     path: &'a str,
     file: &'a JavaFile,
     wordings: Wordings<'a>,
-    /// By the declaration's index: each fault of its doc comment, with the edits that need judgement.
-    faults: BTreeMap<usize, Vec<(Fault, Vec<Edit>)>>,
-    inline: Vec<Finding>,
+    pub faults: Faults,
     lines: OnceCell<LineIndex>,
+}
+
+#[derive(Default)]
+pub struct Faults {
+    /// By the declaration's index: each fault of its doc comment, with the edits that need judgement.
+    docs: BTreeMap<usize, Vec<(Fault, Vec<Edit>)>>,
+    inline: Vec<Finding>,
 }
 
 impl<'a> FileCheck<'a> {
     /// `neighbours` gives the files nearby that hold some text, to borrow wording from.
-    pub fn new(engine: &'a Engine, path: &'a str, file: &'a JavaFile, neighbours: &'a dyn Fn(&str) -> Vec<JavaFile>) -> Self {
+    pub fn new(
+        engine: &'a Engine,
+        path: &'a str,
+        file: &'a JavaFile,
+        neighbours: &'a dyn Fn(&str) -> Vec<JavaFile>,
+    ) -> Self {
         let wordings = Wordings::new(file, neighbours);
-        Self { engine, path, file, wordings, faults: BTreeMap::new(), inline: Vec::new(), lines: OnceCell::new() }
+        Self { engine, path, file, wordings, faults: Faults::default(), lines: OnceCell::new() }
     }
 
     fn covers(&self, member: Member) -> bool {
@@ -45,81 +56,106 @@ impl<'a> FileCheck<'a> {
         if pair.new.kind == crate::java::Kind::Field || !pair.code_changed() || !self.covers(pair.new) {
             return Ok(());
         }
-        self.add_inline(pair);
-        Case::new(pair).map_or(Ok(()), |case| self.add_case(&case, |_| true))
+        self.add_inline(pair, None);
+        Case::new(pair).map_or(Ok(()), |case| self.add_faults(&case, self.engine.diagnose(&case)?))
     }
 
-    /// Checks a doc comment, and keeps the faults that `is_wanted` accepts.
-    pub fn add_case(&mut self, case: &Case, is_wanted: impl Fn(&Fault) -> bool) -> Result<()> {
+    /// Finds repairs for the faults of a doc comment.
+    pub fn add_faults(&mut self, case: &Case, mut faults: Vec<Fault>) -> Result<()> {
         if self.covers(case.change.pair.new) {
-            let mut faults = self.engine.diagnose(case)?;
-            faults.retain(|fault| !self.engine.checks.disabled.contains(&fault.rule) && is_wanted(fault));
+            faults.retain(|fault| !self.engine.checks.disabled.contains(&fault.rule));
             let mended = self.engine.mend(case, faults, &self.wordings)?;
-            self.faults.entry(case.change.pair.new.index).or_default().extend(mended);
+            self.faults.docs.entry(case.change.pair.new.index).or_default().extend(mended);
         }
         Ok(())
     }
 
     /// Checks the ordinary comments in a body.
-    pub fn add_inline(&mut self, pair: Pair) {
+    pub fn add_inline(&mut self, pair: Pair, origin: Option<Origin>) {
         if !pair.new.is_callable() || !self.covers(pair.new) || inline::body_comments(pair.new).next().is_none() {
             return;
         }
         for found in inline::check(&CodeChange::new(pair)) {
-            let is_new = self.inline.iter().rev().take_while(|other| other.member == pair.new.index).all(|other| other.range != found.comment.range());
+            let is_new = self
+                .faults
+                .inline
+                .iter()
+                .rev()
+                .take_while(|other| other.member == pair.new.index)
+                .all(|other| other.range != found.comment.range());
             if is_new && !self.engine.checks.disabled.contains(&found.fault.rule) {
                 let suggestion = Some(Repair { text: found.text, edits: Vec::new() });
-                self.inline.push(Finding { suggestion, ..self.finding(pair.new, found.comment.range(), &[(found.fault, Vec::new())]) });
+                self.faults.inline.push(Finding {
+                    suggestion,
+                    origin: origin.clone(),
+                    ..self.finding(pair.new, found.comment.range(), &[(found.fault, Vec::new())])
+                });
             }
         }
     }
 
     pub fn add_links(&mut self, links: &Links) {
-        for member in self.file.members().filter(|member| member.doc_text().is_some_and(|doc| links.may_affect(doc.as_bytes()))) {
+        for member in
+            self.file.members().filter(|member| member.doc_text().is_some_and(|doc| links.may_affect(doc.as_bytes())))
+        {
             if let Some(comment) = member.comment().filter(|_| self.covers(member)) {
-                let faults = links.faults(member, &comment).into_iter().filter(|fault| !self.engine.checks.disabled.contains(&fault.rule));
+                let faults = links
+                    .faults(member, &comment)
+                    .into_iter()
+                    .filter(|fault| !self.engine.checks.disabled.contains(&fault.rule));
                 // A link's repair is exact, so it goes before any rewording of the same words.
-                self.faults.entry(member.index).or_default().splice(0..0, faults.map(|fault| (fault, Vec::new())));
+                self.faults.docs.entry(member.index).or_default().splice(0..0, faults.map(|fault| (fault, Vec::new())));
             }
         }
     }
 
     /// Drops the faults that another check of the same change has too.
     pub fn subtract(&mut self, other: &FileCheck) {
-        let key = |file: &JavaFile, member: usize, message: &str| (file.declarations[member].qualified_name(), message.to_owned());
-        let theirs = other.faults.iter().flat_map(|(&member, faults)| faults.iter().map(move |(fault, _)| key(other.file, member, &fault.message)));
-        let inline = other.inline.iter().map(|found| key(other.file, found.member, &found.reasons[0].message));
+        let key = |file: &JavaFile, member: usize, message: &str| {
+            (file.declarations[member].qualified_name(), message.to_owned())
+        };
+        let theirs =
+            other.faults.docs.iter().flat_map(|(&member, faults)| {
+                faults.iter().map(move |(fault, _)| key(other.file, member, &fault.message))
+            });
+        let inline = other.faults.inline.iter().map(|found| key(other.file, found.member, &found.reasons[0].message));
         let theirs: rustc_hash::FxHashSet<_> = theirs.chain(inline).collect();
-        for (&member, faults) in &mut self.faults {
+        for (&member, faults) in &mut self.faults.docs {
             faults.retain(|(fault, _)| !theirs.contains(&key(self.file, member, &fault.message)));
         }
-        self.inline.retain(|found| !theirs.contains(&key(self.file, found.member, &found.reasons[0].message)));
+        self.faults.inline.retain(|found| !theirs.contains(&key(self.file, found.member, &found.reasons[0].message)));
     }
 
     /// In the order of their comments.
     pub fn findings(mut self) -> Vec<Finding> {
         let style = OnceCell::new();
-        let inline = std::mem::take(&mut self.inline);
+        let inline = std::mem::take(&mut self.faults.inline);
         let finding = |(&index, faults): (&usize, &Vec<(Fault, Vec<Edit>)>)| {
             let member = Member { file: self.file, index };
             let comment = member.comment().filter(|_| !faults.is_empty())?;
             let repair = |edits: Vec<&Edit>| {
                 let text = comment.edited(edits.iter().copied(), style.get_or_init(|| Style::of(&self.file.text)));
-                (!edits.is_empty() && Some(text.as_str()) != member.doc_text()).then(|| Repair { text, edits: edits.into_iter().cloned().collect() })
+                (!edits.is_empty() && Some(text.as_str()) != member.doc_text())
+                    .then(|| Repair { text, edits: edits.into_iter().cloned().collect() })
             };
             let safe = faults.iter().filter(|(fault, _)| fault.is_safe).flat_map(|(fault, _)| &fault.edits);
             let all = faults.iter().flat_map(|(fault, supplied)| supplied.iter().chain(&fault.edits));
             let finding = self.finding(member, member.doc.clone()?, faults);
             Some(Finding { fix: repair(safe.collect()), suggestion: repair(all.collect()), ..finding })
         };
-        self.faults.iter().filter_map(finding).chain(inline).sorted_by_key(|finding| finding.range.start).collect()
+        self.faults.docs.iter().filter_map(finding).chain(inline).sorted_by_key(|finding| finding.range.start).collect()
     }
 
     fn finding(&self, member: Member, range: Range<usize>, faults: &[(Fault, Vec<Edit>)]) -> Finding {
         let lines = self.lines.get_or_init(|| LineIndex::new(&self.file.text));
         let reason = |(fault, supplied): &(Fault, Vec<Edit>)| {
             let has_repair = !fault.edits.is_empty() || !supplied.is_empty() || member.doc.as_ref() != Some(&range);
-            Reason { rule: fault.rule, message: fault.message.clone(), certain: fault.is_certain, settled_by: [fault.is_safe, has_repair] }
+            Reason {
+                rule: fault.rule,
+                message: fault.message.clone(),
+                certain: fault.is_certain,
+                settled_by: [fault.is_safe, has_repair],
+            }
         };
         let confidence = faults.iter().map(|(fault, _)| fault.confidence).fold(0.0, f32::max);
         Finding {
@@ -129,11 +165,16 @@ impl<'a> FileCheck<'a> {
             method: member.label(),
             certain: faults.iter().any(|(fault, _)| fault.is_certain),
             confidence: (confidence * 100.0).round() / 100.0,
-            reasons: faults.iter().map(reason).sorted_by_key(|reason| (!reason.certain, reason.settled_by[1])).unique_by(|reason| reason.message.clone()).collect(),
+            reasons: faults
+                .iter()
+                .map(reason)
+                .sorted_by_key(|reason| (!reason.certain, reason.settled_by[1]))
+                .unique_by(|reason| reason.message.clone())
+                .collect(),
             comment: self.file.text[range.clone()].to_owned(),
             suggestion: None,
             fix: None,
-            origin: None,
+            origin: faults.iter().filter_map(|(fault, _)| fault.origin.clone()).min_by_key(|origin| origin.time),
             range,
             member: member.index,
         }

@@ -2,13 +2,12 @@
 
 use anyhow::Result;
 
-use super::Engine;
-use crate::assure::Gate;
+use super::{Engine, PARTS_AT_ONCE};
 use crate::detect::{Case, Fault, Need};
 use crate::javadoc::{Edit, Part};
 use crate::propose::wording::Wordings;
 use crate::rank::features::Subject;
-use crate::text;
+use crate::{text, threads};
 
 /// What came of a need.
 enum Supply {
@@ -25,11 +24,10 @@ impl Engine {
             _ => None,
         };
         let needs: Vec<_> = faults.iter().map(|fault| (fault.need.as_ref(), borrow(fault))).collect();
-        let supply = |(need, borrowed): (Option<&Need>, Option<String>)| need.map_or(Ok(Supply::Edits(Vec::new())), |need| self.supply(case, need, borrowed));
-        let supplies: Vec<_> = match &self.llm {
-            Some(llm) => llm.side_by_side(needs, supply),
-            None => needs.into_iter().map(supply).collect(),
+        let supply = |(need, borrowed): (Option<&Need>, Option<String>)| {
+            need.map_or(Ok(Supply::Edits(Vec::new())), |need| self.supply(case, need, borrowed))
         };
+        let supplies = threads::side_by_side(needs, if self.llm.is_some() { PARTS_AT_ONCE } else { 1 }, supply);
         let mut mended = Vec::new();
         for (fault, supply) in faults.into_iter().zip(supplies) {
             match supply? {
@@ -66,12 +64,16 @@ impl Engine {
         let member = case.change.pair.new;
         let is_sound = |text: &str| {
             let new = Part::alone(text);
-            let names_a_parameter = new.argument().is_some_and(|name| argument.map_or_else(|| member.parameters.iter().any(|p| p.name == name), |wanted| wanted == name));
+            let names_a_parameter = new.argument().is_some_and(|name| {
+                argument.map_or_else(|| member.parameters.iter().any(|p| p.name == name), |wanted| wanted == name)
+            });
             let is_emptied = new.description().is_empty() && !part.description().is_empty();
-            (part.tag() != Some("param") || names_a_parameter) && !is_emptied && text::fits_encoding(text, &member.file.text)
+            (part.tag() != Some("param") || names_a_parameter)
+                && !is_emptied
+                && text::fits_encoding(text, &member.file.text)
         };
         let best = rewording.ranked.iter().find(|ranked| is_sound(&ranked.text));
-        let offered = best.filter(|best| Gate::new(self.checks.sensitivity).offers(best));
+        let offered = best.filter(|best| self.gate.offers(best));
         Ok(Supply::Edits(offered.map(|best| Edit::rewrite(index, &part.text, &best.text)).unwrap_or_default()))
     }
 }

@@ -5,20 +5,23 @@ mod diagnose;
 mod file;
 mod mend;
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
 pub use change::Change;
-pub use file::FileCheck;
-use rayon::prelude::*;
+pub use file::{Faults, FileCheck};
 
-use crate::examples::Examples;
+use crate::assure::Gate;
+use crate::examples::{Examples, Learned};
 use crate::models::Models;
-use crate::propose::llm::Llm;
+use crate::propose::llm::{Llm, Updates};
 use crate::rank::features::Subject;
 use crate::rank::{self, Ranked};
 use crate::settings::{Checks, Settings};
+use crate::threads;
+
+/// With an LLM, each of these is up to four requests.
+const PARTS_AT_ONCE: usize = 4;
 
 /// How long a run waits for an LLM and how much it asks, unless the user says otherwise.
 #[derive(Clone, Copy)]
@@ -31,6 +34,7 @@ pub enum Patience {
 
 pub struct Engine {
     pub checks: Checks,
+    pub gate: Gate,
     pub models: std::sync::Arc<Models>,
     pub llm: Option<Llm>,
     pub examples: Examples,
@@ -45,8 +49,7 @@ pub struct Rewording {
 }
 
 impl Engine {
-    /// `learned` is the repository's file of examples, which need not exist.
-    pub fn new(settings: Settings, patience: Patience, learned: Option<PathBuf>) -> Self {
+    pub fn new(settings: Settings, patience: Patience, learned: Learned) -> Self {
         let (time, requests) = match patience {
             Patience::Interactive => (Some(Duration::from_secs(10)), Some(60)),
             Patience::Review => (Some(Duration::from_secs(120)), Some(200)),
@@ -57,26 +60,36 @@ impl Engine {
             Llm::new(llm)
         });
         let examples = Examples::new(learned, settings.models.examples.clone());
-        Self { checks: settings.checks, models: Models::new(settings.models).into(), llm, examples }
+        Self {
+            gate: Gate::new(settings.checks.sensitivity),
+            checks: settings.checks,
+            models: Models::new(settings.models).into(),
+            llm,
+            examples,
+        }
     }
 
     /// Ranks the editor's texts, the LLM's and those that are `given`.
     pub fn reword(&self, subject: &Subject, given: &[String]) -> Result<Rewording> {
-        let (mut given, mut is_disputed) = (given.to_vec(), false);
-        if let Some(llm) = &self.llm {
-            let answers = llm.updates(subject, &self.examples.nearest(&self.models, subject)?);
-            is_disputed = answers.unchanged > answers.texts.len();
-            given.extend(answers.texts);
-        }
-        Ok(Rewording { ranked: rank::rank(&self.models, subject, &given)?, is_disputed })
+        let answers = self.ask(subject)?;
+        let ranked = rank::rank(&self.models, subject, &[given, &answers.texts].concat())?;
+        Ok(Rewording { ranked, is_disputed: answers.unchanged > answers.texts.len() })
+    }
+
+    /// The LLM's answers; none without one.
+    pub fn ask(&self, subject: &Subject) -> Result<Updates> {
+        let Some(llm) = &self.llm else { return Ok(Updates::default()) };
+        Ok(llm.updates(subject, &self.examples.nearest(&self.models, subject)?))
     }
 
     /// Runs a task that may reword for each item, on as many threads as suit it.
-    pub fn for_each<T: Sync, R: Send>(&self, items: &[T], task: impl Fn(&T) -> Result<R> + Sync + Send) -> Result<Vec<R>> {
-        match &self.llm {
-            Some(llm) => llm.side_by_side(items.iter().collect(), task).into_iter().collect(),
-            None => items.par_iter().map(task).collect(),
-        }
+    pub fn for_each<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        task: impl Fn(&T) -> Result<R> + Sync + Send,
+    ) -> Result<Vec<R>> {
+        let at_once = if self.llm.is_some() { PARTS_AT_ONCE } else { threads::cores() };
+        threads::side_by_side(items.iter().collect(), at_once, task).into_iter().collect()
     }
 
     /// Lines about the run itself.

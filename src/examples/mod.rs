@@ -5,25 +5,43 @@ pub mod store;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use crate::assure::Retriever;
-use crate::jsonl;
+use crate::metrics::Bleu;
 use crate::models::{Lazy, Models, dot, once};
 use crate::propose::llm::MAX_EXAMPLES;
 use crate::rank::edit_tokens;
 use crate::rank::features::Subject;
 use crate::request::Request;
+use crate::{jsonl, threads};
 
 const STARTERS: &[u8] = include_bytes!("../../models/starter-examples.jsonl");
 /// Embedding every example would take seconds, so shared words pick this many and the embeddings order them.
 const EMBEDDED: usize = 16;
 
+/// Where a repository's own examples are.
+pub enum Learned {
+    /// The file need not exist.
+    File(PathBuf),
+    Given(Vec<Request>),
+}
+
+impl Learned {
+    pub const NOTHING: Self = Self::Given(Vec::new());
+
+    fn is_present(&self) -> bool {
+        match self {
+            Self::File(path) => path.exists(),
+            Self::Given(examples) => !examples.is_empty(),
+        }
+    }
+}
+
 /// Loads on first use.
 pub struct Examples {
-    learned: Option<PathBuf>,
+    learned: Learned,
     given: Option<PathBuf>,
     loaded: Lazy<(Vec<Request>, Retriever)>,
 }
@@ -32,7 +50,8 @@ pub struct Examples {
 fn terms(subject: &Subject) -> Vec<String> {
     let changed = subject.change.changed_words().into_iter().take(30).map(|(stem, _)| format!("code {stem}"));
     let category = subject.prose.part.category().to_owned();
-    itertools::chain!(changed, subject.events.iter().cloned(), subject.prose.stems.iter().cloned(), vec![category; 2]).collect()
+    itertools::chain!(changed, subject.events.iter().cloned(), subject.prose.stems.iter().cloned(), vec![category; 2])
+        .collect()
 }
 
 fn embed(models: &Models, subject: &Subject) -> Result<Vec<f32>> {
@@ -45,32 +64,62 @@ fn embed(models: &Models, subject: &Subject) -> Result<Vec<f32>> {
 }
 
 impl Examples {
-    pub fn new(learned: Option<PathBuf>, given: Option<PathBuf>) -> Self {
+    pub fn new(learned: Learned, given: Option<PathBuf>) -> Self {
         Self { learned, given, loaded: OnceLock::new() }
     }
 
     fn load(&self) -> Result<(Vec<Request>, Retriever)> {
-        let mut examples = self.learned.as_deref().map(store::read).transpose()?.unwrap_or_default().examples;
+        let mut examples = match &self.learned {
+            Learned::File(path) => store::read(path)?.examples,
+            Learned::Given(examples) => examples.clone(),
+        };
         examples.extend(self.given.as_deref().map(jsonl::read).transpose()?.unwrap_or_default());
         examples.extend(jsonl::parse(STARTERS)?);
         examples.retain(|example| example.new_comment.is_some());
-        // Not on rayon's shared threads: those may all be waiting for this very result.
-        let pool = rayon::ThreadPoolBuilder::new().build()?;
-        let all_terms = || pool.install(|| examples.par_iter().map(|example| example.with_subject(terms)).collect::<Vec<_>>());
-        let terms = std::thread::scope(|scope| scope.spawn(all_terms).join()).map_err(|_| anyhow!("an example could not be read"))?;
+        let terms =
+            threads::side_by_side(examples.iter().collect(), threads::cores(), |example| example.with_subject(terms));
         Ok((examples, Retriever::new(&terms)))
     }
 
-    /// The most similar first. The case itself is never among them, so a set can be evaluated against itself.
-    pub fn nearest(&self, models: &Models, subject: &Subject) -> Result<Vec<&Request>> {
+    /// Those that share the most words with the case. It is never among them, so a set can be measured on itself.
+    fn overlapping(&self, subject: &Subject) -> Result<Vec<(&Request, f32)>> {
         let (examples, retriever) = once(&self.loaded, "the examples", || self.load())?;
-        let is_other = |example: &Request| example.old_comment != subject.prose.text() || example.new_code.trim() != subject.change.pair.new.source();
+        let is_other = |example: &Request| {
+            example.old_comment != subject.prose.text() || example.new_code.trim() != subject.change.pair.new.source()
+        };
+        let found =
+            retriever.nearest(&terms(subject), EMBEDDED).into_iter().map(|(at, overlap)| (&examples[at], overlap));
+        Ok(found.filter(|(example, _)| is_other(example)).collect())
+    }
+
+    /// QAcom's retrieval score: how like the nearest example's edit a text's edit is. Absent without examples.
+    pub fn agreement(&self, subject: &Subject, text: &str) -> Result<Option<f32>> {
+        if self.given.is_none() && !self.learned.is_present() {
+            return Ok(None);
+        }
+        let edit = |subject: &Subject, text: &str| {
+            subject.changed_words(&subject.rewrite(text)).into_iter().map(str::to_owned).collect_vec()
+        };
+        let score = |(example, _): &(&Request, f32)| {
+            let theirs =
+                example.with_subject(|theirs| edit(theirs, example.new_comment.as_deref().unwrap_or_default()));
+            Bleu::new(&edit(subject, text), &theirs).smoothed()
+        };
+        Ok(self.overlapping(subject)?.first().map(score))
+    }
+
+    /// The most similar first.
+    pub fn nearest(&self, models: &Models, subject: &Subject) -> Result<Vec<&Request>> {
         let wanted = embed(models, subject)?;
         let mut scored = Vec::new();
-        for (at, overlap) in retriever.nearest(&terms(subject), EMBEDDED).into_iter().filter(|&(at, _)| is_other(&examples[at])) {
-            let vector = examples[at].with_subject(|example| embed(models, example))?;
-            scored.push((overlap + dot(&wanted, &vector), &examples[at]));
+        for (example, overlap) in self.overlapping(subject)? {
+            scored.push((overlap + dot(&wanted, &example.with_subject(|example| embed(models, example))?), example));
         }
-        Ok(scored.into_iter().sorted_by(|a, b| b.0.total_cmp(&a.0)).take(MAX_EXAMPLES).map(|(_, example)| example).collect())
+        Ok(scored
+            .into_iter()
+            .sorted_by(|a, b| b.0.total_cmp(&a.0))
+            .take(MAX_EXAMPLES)
+            .map(|(_, example)| example)
+            .collect())
     }
 }

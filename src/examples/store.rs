@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::git::{HistoryRange, Repository};
-use crate::history::{self, Sample};
+use crate::history::{self, PastChange, Sample};
+use crate::request::Request;
 use crate::settings::Checks;
 use crate::storage;
-use crate::request::Request;
 use crate::words;
 
 const FORMAT: u32 = 1;
@@ -43,15 +43,7 @@ pub fn path_in(repository: &Repository) -> PathBuf {
 
 /// Empty if there is no such file.
 pub fn read(path: &Path) -> Result<Store> {
-    #[derive(Deserialize)]
-    struct Header {
-        format: u32,
-    }
-    let Some(bytes) = storage::read_if_present(path)? else { return Ok(Store::default()) };
-    let damaged = || format!("{} is damaged; delete it and run `docmend learn`", path.display());
-    let header: Header = serde_json::from_slice(&bytes).with_context(damaged)?;
-    ensure!(header.format <= FORMAT, "{} was written by a newer docmend; upgrade this one", path.display());
-    serde_json::from_slice(&bytes).with_context(damaged)
+    Ok(storage::read_versioned(path, FORMAT)?.unwrap_or_default())
 }
 
 /// Adds what is new since the last run, and returns how many examples that was and how many there are.
@@ -64,13 +56,11 @@ pub fn learn(repository: &Repository, checks: &Checks, path: &Path) -> Result<(u
     let commits = repository.history(&HistoryRange { head: Some(head.clone()), after, ..HistoryRange::default() })?;
     let bar = history::progress(commits.len(), "commits");
     let mut found: Vec<Request> = Vec::new();
-    let identity = |example: &Request| (words::split(&example.old_comment), example.new_comment.as_deref().map(words::split));
+    let identity =
+        |example: &Request| (words::split(&example.old_comment), example.new_comment.as_deref().map(words::split));
     for step in commits.chunks(STEP) {
-        let updates = history::visit(repository, step, &bar, |file| checks.covers(&file.path), |change| {
-            let pairs = change.documented_changes().into_iter().filter(|pair| pair.old.doc_text() != pair.new.doc_text());
-            let short = pairs.filter(|pair| pair.old.source().len().max(pair.new.source().len()) <= MAX_CODE_BYTES);
-            Ok(short.flat_map(|pair| Sample::new(change, pair).rewrites("")).filter(Request::is_on_topic).collect())
-        })?;
+        let updates =
+            history::visit(repository, step, &bar, |file| checks.covers(&file.path), |change| Ok(examples_in(change)))?;
         found.extend(updates.into_iter().flat_map(|commit| commit.into_iter().take(MAX_EXAMPLES_A_COMMIT)));
         found = found.into_iter().unique_by(identity).take(MAX_EXAMPLES).collect();
         if found.len() == MAX_EXAMPLES {
@@ -82,4 +72,11 @@ pub fn learn(repository: &Repository, checks: &Checks, path: &Path) -> Result<(u
     let total = examples.len();
     storage::write_atomically(path, &serde_json::to_vec(&Store { format: FORMAT, head: Some(head), examples })?, None)?;
     Ok((added, total))
+}
+
+/// The updates in one past change that are worth showing.
+pub fn examples_in(change: &PastChange) -> Vec<Request> {
+    let pairs = change.documented_changes().into_iter().filter(|pair| pair.old.doc_text() != pair.new.doc_text());
+    let short = pairs.filter(|pair| pair.old.source().len().max(pair.new.source().len()) <= MAX_CODE_BYTES);
+    short.flat_map(|pair| Sample::new(change, pair).rewrites("")).filter(Request::is_on_topic).collect()
 }

@@ -11,7 +11,10 @@ use crate::text::{self, Splice};
 /// For each choice, its splice in `to`, or `None` where `to` has moved on so far that the repair may be wrong.
 pub fn carry(from: &JavaFile, to: &JavaFile, choices: &[Choice]) -> Vec<Option<Splice>> {
     if from.text == to.text {
-        return choices.iter().map(|(finding, repair)| Some(replacement(to, finding.range.clone(), &repair.text))).collect();
+        return choices
+            .iter()
+            .map(|(finding, repair)| Some(replacement(to, finding.range.clone(), &repair.text)))
+            .collect();
     }
     let pairs: FxHashMap<usize, Pair> = java::pair(from, to).into_iter().map(|pair| (pair.old.index, pair)).collect();
     let style = Style::of(&to.text);
@@ -19,14 +22,21 @@ pub fn carry(from: &JavaFile, to: &JavaFile, choices: &[Choice]) -> Vec<Option<S
     let carry_one = |(finding, repair): &Choice| {
         let Pair { old, new } = *pairs.get(&finding.member)?;
         // The repair fits the header that was checked: names that it had must still be there.
-        let keeps = |had: &[java::Parameter], has: &[java::Parameter]| had.iter().all(|p| has.iter().any(|q| q.name == p.name));
-        if !keeps(&old.parameters, &new.parameters) || !keeps(&old.type_parameters, &new.type_parameters) || old.returns().is_some() != new.returns().is_some() {
+        let keeps =
+            |had: &[java::Parameter], has: &[java::Parameter]| had.iter().all(|p| has.iter().any(|q| q.name == p.name));
+        if !keeps(&old.parameters, &new.parameters)
+            || !keeps(&old.type_parameters, &new.type_parameters)
+            || old.returns().is_some() != new.returns().is_some()
+        {
             return None;
         }
         let text = style.with_line_breaks(&repair.text);
         if old.doc.as_ref() != Some(&finding.range) {
-            let earlier = inline::body_comments(old).filter(|c| c.range().start < finding.range.start && same(c.text(&from.text), &finding.comment));
-            let twin = inline::body_comments(new).filter(|comment| same(comment.text(&to.text), &finding.comment)).nth(earlier.count())?;
+            let earlier = inline::body_comments(old)
+                .filter(|c| c.range().start < finding.range.start && same(c.text(&from.text), &finding.comment));
+            let twin = inline::body_comments(new)
+                .filter(|comment| same(comment.text(&to.text), &finding.comment))
+                .nth(earlier.count())?;
             return Some(replacement(to, twin.range(), &text));
         }
         let (range, written) = (new.doc.clone()?, new.doc_text()?);

@@ -20,7 +20,11 @@ pub fn choose<'a>(repository: &Repository, report: &'a Report) -> Result<Vec<(&'
         for finding in &file.findings {
             terminal::write_finding(&mut out, file, finding, "")?;
             let repair = loop {
-                write!(out, "{}[e]dit, [s]kip, [q]uit? ", if finding.suggestion.is_some() { "[a]ccept, " } else { "" })?;
+                write!(
+                    out,
+                    "{}[e]dit, [s]kip, [q]uit? ",
+                    if finding.suggestion.is_some() { "[a]ccept, " } else { "" }
+                )?;
                 out.flush()?;
                 let Some(answer) = std::io::stdin().lines().next().transpose()? else { return Ok(chosen) };
                 match answer.trim().to_lowercase().as_str() {
@@ -34,7 +38,10 @@ pub fn choose<'a>(repository: &Repository, report: &'a Report) -> Result<Vec<(&'
                     _ => {}
                 }
             };
-            chosen.last_mut().into_iter().for_each(|(_, choices)| choices.extend(repair.clone().map(|repair| (finding, repair))));
+            chosen
+                .last_mut()
+                .into_iter()
+                .for_each(|(_, choices)| choices.extend(repair.clone().map(|repair| (finding, repair))));
             writeln!(out)?;
         }
     }
@@ -53,7 +60,8 @@ fn edit(repository: &Repository, file: &FileReport, finding: &Finding) -> Result
     ensure!(status.context("cannot start the editor")?.success(), "the editor failed, so nothing was taken from it");
 
     let edited = text::decode(&std::fs::read(&draft)?);
-    let repair = Repair { text: crate::javadoc::Style::of(&file.file.text).with_line_breaks(edited.trim()), edits: Vec::new() };
+    let repair =
+        Repair { text: crate::javadoc::Style::of(&file.file.text).with_line_breaks(edited.trim()), edits: Vec::new() };
     if let Err(error) = super::repaired(file, &[(finding, repair.clone())]) {
         return Err(error.context(format!("your text is not taken, and is kept in {}", draft.keep()?.display())));
     }

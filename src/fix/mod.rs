@@ -34,7 +34,10 @@ pub fn rewrite(file: &JavaFile, splices: &[Splice]) -> Result<Vec<u8>> {
 
 /// The checked version of the file, with the repairs.
 pub fn repaired(report: &FileReport, choices: &[Choice]) -> Result<Vec<u8>> {
-    let splices: Vec<_> = choices.iter().map(|(finding, repair)| replacement(&report.file, finding.range.clone(), &repair.text)).collect();
+    let splices: Vec<_> = choices
+        .iter()
+        .map(|(finding, repair)| replacement(&report.file, finding.range.clone(), &repair.text))
+        .collect();
     rewrite(&report.file, &splices)
 }
 
@@ -52,12 +55,17 @@ pub struct Outcome<'a> {
 }
 
 /// Writes to the work tree and, with `stage`, gives the index the same repairs and nothing else.
-pub fn write<'a>(repository: &Repository, files: &[(&FileReport, Vec<Choice<'a>>)], stage: bool) -> Result<Outcome<'a>> {
+pub fn write<'a>(
+    repository: &Repository,
+    files: &[(&FileReport, Vec<Choice<'a>>)],
+    stage: bool,
+) -> Result<Outcome<'a>> {
     let mut outcome = Outcome::default();
     let mut staged = Vec::new();
     for (report, choices) in files.iter().filter(|(_, choices)| !choices.is_empty()) {
         let path = &choices[0].0.path;
-        let written = repaired(report, choices).and_then(|bytes| Ok((bytes, write_work_tree(&repository.root, report, choices)?)));
+        let written = repaired(report, choices)
+            .and_then(|bytes| Ok((bytes, write_work_tree(&repository.root, report, choices)?)));
         let (bytes, carried) = match written {
             Ok(written) => written,
             Err(error) => {
@@ -68,7 +76,9 @@ pub fn write<'a>(repository: &Repository, files: &[(&FileReport, Vec<Choice<'a>>
         for ((finding, _), is_carried) in choices.iter().zip(carried) {
             if !is_carried {
                 let done = if stage { "fixed only in the index" } else { "not fixed" };
-                outcome.problems.push(format!("{path}: {} is {done}, because the work tree has other edits to it", finding.method));
+                outcome
+                    .problems
+                    .push(format!("{path}: {} is {done}, because the work tree has other edits to it", finding.method));
             }
             outcome.fixed.extend((stage || is_carried).then_some(finding));
         }
@@ -92,7 +102,8 @@ fn write_work_tree(root: &Path, report: &FileReport, choices: &[Choice]) -> Resu
         bail!("it is reached through a symbolic link");
     }
     let before = std::fs::read(&path)?;
-    let on_disk = JavaFile::parse_after(&report.file, &before).context("its version in the work tree cannot be understood")?;
+    let on_disk =
+        JavaFile::parse_after(&report.file, &before).context("its version in the work tree cannot be understood")?;
     let splices = carry::carry(&report.file, &on_disk, choices);
     let after = rewrite(&on_disk, &splices.iter().flatten().cloned().collect::<Vec<_>>())?;
     if after != before {

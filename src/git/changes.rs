@@ -14,9 +14,14 @@ const RENAMES: &str = "--find-renames=30%";
 pub enum Scope {
     Staged,
     /// From `HEAD`, or from its merge base with `base`, to the files on disk.
-    WorkTree { base: Option<String> },
+    WorkTree {
+        base: Option<String>,
+    },
     /// From the merge base of the two to `head`.
-    Range { base: String, head: String },
+    Range {
+        base: String,
+        head: String,
+    },
 }
 
 impl Repository {

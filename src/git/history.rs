@@ -3,18 +3,52 @@
 use anyhow::{Context, Result};
 use bstr::ByteSlice;
 
-use super::raw::{self, ChangedFile};
 use super::Repository;
+use super::raw::{self, ChangedFile};
 
+#[derive(Default)]
 pub struct Commit {
     pub id: String,
     /// When it was committed, in seconds since 1970.
     pub time: i64,
     pub subject: String,
+    pub is_merge: bool,
     pub files: Vec<ChangedFile>,
 }
 
-/// Which commits to list. Merges never are: their changes were made in other commits.
+/// The commit that made a comment stale.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Origin {
+    pub commit: String,
+    /// In seconds since 1970.
+    pub time: i64,
+    pub subject: String,
+    #[serde(skip)]
+    pub is_merge: bool,
+    /// The comment's declaration before that commit; empty if the commit changed another one.
+    #[serde(skip)]
+    pub old_code: String,
+}
+
+impl Commit {
+    pub fn origin(&self, old_code: String) -> Origin {
+        Origin {
+            commit: self.id.clone(),
+            time: self.time,
+            subject: self.subject.clone(),
+            is_merge: self.is_merge,
+            old_code,
+        }
+    }
+}
+
+impl Origin {
+    pub fn date(&self) -> String {
+        jiff::Timestamp::from_second(self.time).unwrap_or_default().strftime("%F").to_string()
+    }
+}
+
+/// Which commits to list.
 #[derive(Clone, Debug, Default)]
 pub struct HistoryRange {
     /// The newest commit; `HEAD` if absent.
@@ -24,19 +58,26 @@ pub struct HistoryRange {
     /// A date as git reads it.
     pub since: Option<String>,
     pub max_commits: Option<usize>,
+    /// Only commits that changed this file.
+    pub path: Option<std::path::PathBuf>,
+    /// List one line of commits, where a merge stands for all that it brought. Otherwise merges are left out.
+    pub first_parent: bool,
 }
 
 impl Repository {
     /// Children come before their parents.
     pub fn history(&self, range: &HistoryRange) -> Result<Vec<Commit>> {
-        let fixed = ["log", "--no-merges", "--full-history", "--date-order", "-M", "--no-show-signature", "--root"];
+        let fixed = ["log", "--full-history", "--date-order", "-M", "--no-show-signature", "--no-follow", "--root"];
         let mut args: Vec<String> = [&fixed, raw::OPTIONS].concat().into_iter().map(String::from).collect();
-        args.push("--format=%x01%H %ct %s".to_owned());
+        let merges =
+            if range.first_parent { &["--first-parent", "--diff-merges=first-parent"][..] } else { &["--no-merges"] };
+        args.extend(merges.iter().chain(&["--format=%x01%H%x01%ct%x01%P%x01%s"]).map(|&arg| arg.to_owned()));
         args.extend(range.since.iter().map(|date| format!("--since={date}")));
         args.extend(range.max_commits.map(|count| format!("--max-count={count}")));
         args.push(self.commit_id(range.head.as_deref().unwrap_or("HEAD"))?);
         args.extend(range.after.iter().map(|commit| format!("^{commit}")));
-        args.extend(["--", raw::JAVA_FILES].map(String::from));
+        let file = range.path.as_ref().map(|path| format!(":(top,literal){}", path.display()));
+        args.extend(["--".to_owned(), file.unwrap_or(raw::JAVA_FILES.to_owned())]);
 
         let output = self.git(&args).map_err(|error| self.with_partial_advice(error))?;
         let mut fields = output.split(|&byte| byte == 0).filter(|field| !field.trim().is_empty());
@@ -44,11 +85,21 @@ impl Repository {
         while let Some(field) = fields.next() {
             if let Some(header) = field.strip_prefix(b"\x01") {
                 let header = header.to_str_lossy();
-                let mut words = header.splitn(3, ' ').map(String::from);
+                let mut words = header.splitn(4, '\x01').map(String::from);
                 let mut next = || words.next().unwrap_or_default();
-                commits.push(Commit { id: next(), time: next().parse().unwrap_or(0), subject: next(), files: Vec::new() });
+                commits.push(Commit {
+                    id: next(),
+                    time: next().parse().unwrap_or(0),
+                    is_merge: next().contains(' '),
+                    subject: next(),
+                    files: Vec::new(),
+                });
             } else {
-                commits.last_mut().context("git listed a file before its commit")?.files.push(raw::entry(field, &mut fields)?);
+                commits
+                    .last_mut()
+                    .context("git listed a file before its commit")?
+                    .files
+                    .push(raw::entry(field, &mut fields)?);
             }
         }
         Ok(commits)

@@ -10,7 +10,7 @@ mod repository;
 mod search;
 
 pub use changes::Scope;
-pub use history::{Commit, HistoryRange};
+pub use history::{Commit, HistoryRange, Origin};
 pub use hook::Hook;
 pub use raw::{ChangedFile, Version};
 pub use repository::{Blobs, MissingBlob, Repository};

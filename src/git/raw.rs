@@ -36,7 +36,14 @@ pub struct ChangedFile {
 
 impl ChangedFile {
     pub fn new(path: &Path, old: Version, new: Version) -> Self {
-        Self { path: path.to_owned(), old_path: path.to_owned(), mode: "100644".to_owned(), old, new, merged: Vec::new() }
+        Self {
+            path: path.to_owned(),
+            old_path: path.to_owned(),
+            mode: "100644".to_owned(),
+            old,
+            new,
+            merged: Vec::new(),
+        }
     }
 }
 

@@ -80,7 +80,8 @@ impl Repository {
 
     /// The commit that a name such as `main` or `HEAD~2` stands for.
     pub fn commit_id(&self, name: &str) -> Result<String> {
-        let found = self.git_line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")]);
+        let found =
+            self.git_line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")]);
         found.map_err(|_| anyhow!("there is no commit `{name}` in this clone{}", self.shallow_advice()))
     }
 
@@ -149,10 +150,12 @@ impl Blobs<'_> {
             return Ok(blob.data().to_vec());
         }
         // Only the git program can download what a partial clone left out.
-        self.repository.git(&["cat-file", "blob", &id.to_string()]).map_err(|error| match self.repository.is_partial() {
- true => self.repository.with_partial_advice(error),
- false => MissingBlob.into(),
- })
+        self.repository.git(&["cat-file", "blob", &id.to_string()]).map_err(|error| {
+            match self.repository.is_partial() {
+                true => self.repository.with_partial_advice(error),
+                false => MissingBlob.into(),
+            }
+        })
     }
 }
 

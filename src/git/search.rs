@@ -1,7 +1,7 @@
 //! Finds files beyond those of the change: in a file's folder, and those that refer to a member.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use bstr::ByteSlice;
@@ -19,16 +19,56 @@ impl Repository {
 
     /// The Java files that hold one of the texts, as the change leaves them.
     pub fn files_referring(&self, scope: &Scope, texts: &[String]) -> Result<Vec<ChangedFile>> {
-        let mut args = vec!["grep", "-l", "-z", "-F", "-I", "--full-name", "--no-color", "--no-recurse-submodules", "-f", "-"];
+        let mut args =
+            vec!["grep", "-l", "-z", "-F", "-I", "--full-name", "--no-color", "--no-recurse-submodules", "-f", "-"];
         let prefix = match scope {
-            Scope::Staged => { args.push("--cached"); String::new() }
+            Scope::Staged => {
+                args.push("--cached");
+                String::new()
+            }
             Scope::WorkTree { .. } => String::new(),
-            Scope::Range { head, .. } => { args.push(head); format!("{head}:") }
+            Scope::Range { head, .. } => {
+                args.push(head);
+                format!("{head}:")
+            }
         };
         args.extend(["--", raw::JAVA_FILES]);
         let found = self.git_with_input(&args, texts.join("\n").as_bytes()).unwrap_or_default();
-        let paths: Vec<_> = found.split_str("\0").filter_map(|name| name.get(prefix.len()..)?.to_path().ok()).filter(|p| !p.as_os_str().is_empty()).collect();
+        let paths: Vec<_> = found
+            .split_str("\0")
+            .filter_map(|name| name.get(prefix.len()..)?.to_path().ok())
+            .filter(|p| !p.as_os_str().is_empty())
+            .collect();
         if paths.is_empty() { Ok(Vec::new()) } else { self.list(scope, &paths) }
+    }
+
+    /// Paths that the user typed, from the top of the work tree.
+    pub fn relative_paths(&self, typed: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        let root = self.root.canonicalize()?;
+        let relative = |path: &PathBuf| {
+            let full = path.canonicalize().with_context(|| format!("cannot find {}", path.display()))?;
+            Ok(full
+                .strip_prefix(&root)
+                .with_context(|| format!("{} is outside the repository", path.display()))?
+                .to_owned())
+        };
+        typed.iter().map(relative).collect()
+    }
+
+    /// The tracked Java files at or below some paths, and any untracked file that is named itself.
+    pub fn on_disk(&self, paths: &[PathBuf]) -> Result<Vec<ChangedFile>> {
+        let (named, folders): (Vec<_>, Vec<_>) =
+            paths.iter().map(PathBuf::as_path).partition(|path| self.root.join(path).is_file());
+        let mut files = if folders.is_empty() && !named.is_empty() {
+            Vec::new()
+        } else {
+            self.list(&Scope::WorkTree { base: None }, &folders)?
+        };
+        files.retain(|file| !named.contains(&file.path.as_path()));
+        files.extend(
+            named.into_iter().map(|path| ChangedFile::new(path, Version::Absent, Version::Disk(self.root.join(path)))),
+        );
+        Ok(files)
     }
 
     /// The Java files at or below some paths, each as a change that leaves it alone.
@@ -38,11 +78,16 @@ impl Repository {
             _ => (vec!["ls-files", "-s", "-z", "--full-name", "--"], ":(top,literal)"),
         };
         let mut args: Vec<OsString> = command.into_iter().map(Into::into).collect();
+        if paths.is_empty() && !magic.is_empty() {
+            args.push(raw::JAVA_FILES.into());
+        }
         for path in paths {
             args.extend(Some(OsString::from_iter([magic.as_ref(), path.as_os_str()])).filter(|spec| !spec.is_empty()));
         }
         let mut files = Vec::new();
-        for entry in self.git(&args)?.split_str("\0").filter(|entry| entry.starts_with(b"100") && entry.ends_with(b".java")) {
+        for entry in
+            self.git(&args)?.split_str("\0").filter(|entry| entry.starts_with(b"100") && entry.ends_with(b".java"))
+        {
             let (fields, path) = entry.split_once_str("\t").context("git listed a file without its name")?;
             let (fields, path) = (fields.to_str()?, path.to_path()?);
             let id = fields.split(' ').max_by_key(|field| field.len()).unwrap_or_default();
@@ -50,7 +95,8 @@ impl Repository {
                 Scope::WorkTree { .. } => Version::Disk(self.root.join(path)),
                 _ => Version::Blob(raw::object_id(id)?),
             };
-            files.push(ChangedFile { mode: fields[..6].to_owned(), ..ChangedFile::new(path, version.clone(), version) });
+            files
+                .push(ChangedFile { mode: fields[..6].to_owned(), ..ChangedFile::new(path, version.clone(), version) });
         }
         Ok(files)
     }

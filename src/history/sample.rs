@@ -34,7 +34,8 @@ pub struct Update {
 impl Sample {
     pub fn new(change: &PastChange, pair: Pair) -> Self {
         let [old_doc, new_doc] = [pair.old, pair.new].map(|member| member.doc_text().unwrap_or_default());
-        let reworded = old_doc != new_doc && Comment::parse(old_doc, "").wording() != Comment::parse(new_doc, "").wording();
+        let reworded =
+            old_doc != new_doc && Comment::parse(old_doc, "").wording() != Comment::parse(new_doc, "").wording();
         let names = pair.old.code_tokens().iter().filter(|token| token.kind == TokenKind::Word);
         let names = names.map(|token| token.text(&change.old.text)).unique();
         Self {

@@ -40,7 +40,9 @@ impl CodeToken<'_> {
         let is_constant = text.len() > 2 && text.contains(char::is_uppercase) && !text.contains(char::is_lowercase);
         match self.kind {
             TokenKind::Number if text.starts_with("0x") => Some(text.to_owned()),
-            TokenKind::Number => Some(text.trim_end_matches(['l', 'L', 'f', 'F', 'd', 'D']).trim_end_matches(".0").replace('_', "")),
+            TokenKind::Number => {
+                Some(text.trim_end_matches(['l', 'L', 'f', 'F', 'd', 'D']).trim_end_matches(".0").replace('_', ""))
+            }
             TokenKind::Quoted => Some(text.trim_matches(['"', '\'']).to_owned()),
             TokenKind::Word if text == "true" || text == "false" => Some(text.to_owned()),
             TokenKind::Word if is_constant && self.role > Role::Exception => Some(text.to_owned()),
@@ -98,7 +100,8 @@ impl<'a> Side<'a> {
     /// The names of the exceptions in `throw new` statements, in order.
     pub fn thrown(&self) -> Vec<&'a str> {
         let last_name = |at: usize| {
-            let path = self.tokens[at + 2..].iter().take_while(|token| token.role == Role::Exception || token.text == ".");
+            let path =
+                self.tokens[at + 2..].iter().take_while(|token| token.role == Role::Exception || token.text == ".");
             path.last().map(|token| token.text)
         };
         let starts = self.tokens.windows(2).enumerate().filter(|(_, w)| w[0].text == "throw" && w[1].text == "new");

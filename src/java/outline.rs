@@ -116,7 +116,9 @@ impl Reader<'_> {
         let mut declaration = Declaration {
             kind,
             visibility: if open_to_all { Visibility::Public } else { Visibility::Package },
-            result: self.field_text(node, "type").map(|ty| ty + &self.field_text(node, "dimensions").unwrap_or_default()),
+            result: self
+                .field_text(node, "type")
+                .map(|ty| ty + &self.field_text(node, "dimensions").unwrap_or_default()),
             body: node.child_by_field_name("body").map_or(tokens.end..tokens.end, |body| self.tokens(body)),
             tokens,
             ..Declaration::default()
@@ -202,7 +204,9 @@ impl Reader<'_> {
         // A marker counts from the line after the previous code to the end of the header's last line.
         let line_end = |at: usize| at + text::lines(&source[at..]).next().map_or(0, |(line, _)| line.len());
         let header_end = code[declaration.body.start.min(declaration.tokens.end - 1)].range().start;
-        let comments = self.file.comments_within(previous_end..code.get(declaration.tokens.end).map_or(source.len(), |next| next.range().start));
+        let comments = self.file.comments_within(
+            previous_end..code.get(declaration.tokens.end).map_or(source.len(), |next| next.range().start),
+        );
         let body_comments = comments.partition_point(|comment| comment.range().start < header_end);
         declaration.ignored = comments.iter().take(body_comments + 1).any(|comment| {
             let at = comment.range().start;

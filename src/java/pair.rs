@@ -21,7 +21,8 @@ pub struct Pair<'a> {
 impl Pair<'_> {
     /// Whether more than layout and comments changed. For a type, only its header counts.
     pub fn code_changed(self) -> bool {
-        let compared = |member: Member| if member.is_type() { member.body.start - member.tokens.start } else { usize::MAX };
+        let compared =
+            |member: Member| if member.is_type() { member.body.start - member.tokens.start } else { usize::MAX };
         !self.old.code().take(compared(self.old)).eq(self.new.code().take(compared(self.new)))
     }
 
@@ -107,7 +108,8 @@ impl<'a> Pairing<'a> {
             };
             scored.extend(pairs.into_iter().filter_map(|pair| Some((likeness(pair)?, pair))));
         }
-        scored.sort_by(|(a, x), (b, y)| b.total_cmp(a).then((x.old.index, x.new.index).cmp(&(y.old.index, y.new.index))));
+        scored
+            .sort_by(|(a, x), (b, y)| b.total_cmp(a).then((x.old.index, x.new.index).cmp(&(y.old.index, y.new.index))));
         self.accept(scored.into_iter().map(|(_, pair)| pair));
     }
 

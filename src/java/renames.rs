@@ -27,7 +27,8 @@ pub struct ListChange {
 impl ListChange {
     pub fn of_parameters(pair: Pair) -> Self {
         let (old, new) = (&pair.old.parameters, &pair.new.parameters);
-        let bodies = std::cell::LazyCell::new(|| [pair.old, pair.new].map(|member| Uses::new(member.body_code(), member)));
+        let bodies =
+            std::cell::LazyCell::new(|| [pair.old, pair.new].map(|member| Uses::new(member.body_code(), member)));
         Self::new(old, new, |before, after, same_place| {
             let related = words::are_related(&before.name, &after.name);
             let same_type = erase(&before.ty).replace("...", "[]") == erase(&after.ty).replace("...", "[]");

@@ -10,10 +10,18 @@ use crate::text::{self, Splice};
 /// A change to a comment. `part` and `before` are indexes into its parts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Edit {
-    Splice { part: usize, splice: Splice },
-    Remove { part: usize },
+    Splice {
+        part: usize,
+        splice: Splice,
+    },
+    Remove {
+        part: usize,
+    },
     /// Adds a tag before a part, or at the end.
-    AddTag { text: String, before: Option<usize> },
+    AddTag {
+        text: String,
+        before: Option<usize>,
+    },
 }
 
 impl Edit {
@@ -28,7 +36,11 @@ impl Edit {
         let offset = |word: usize| before[..word].iter().map(|word| word.len()).sum::<usize>().min(old.len() - 1);
         let edit = |hunk: diff::Hunk| {
             let space = if hunk.old.start == before.len() { " " } else { "" };
-            Self::replace(part, offset(hunk.old.start)..offset(hunk.old.end), format!("{space}{}", after[hunk.new].concat()))
+            Self::replace(
+                part,
+                offset(hunk.old.start)..offset(hunk.old.end),
+                format!("{space}{}", after[hunk.new].concat()),
+            )
         };
         diff::hunks(&before, &after).into_iter().map(edit).collect()
     }
@@ -205,7 +217,8 @@ impl Comment {
             let lead = format!("{} ", self.indent);
             self.lines.push(Line { line_break: line_break(), lead, trail: "*/".to_owned(), ..Line::default() });
         }
-        if self.lines[0].opens() && !self.lines[0].words.is_empty() && (is_one_line || self.starts_tag(&self.lines[0])) {
+        if self.lines[0].opens() && !self.lines[0].words.is_empty() && (is_one_line || self.starts_tag(&self.lines[0]))
+        {
             let words = std::mem::take(&mut self.lines[0].words);
             self.lines.insert(1, Line { line_break: line_break(), lead: self.plain_lead(), words, ..Line::default() });
             self.lines[0].lead = format!("{}/**", self.indent);

@@ -116,8 +116,34 @@ pub fn syntax(text: &str) -> Vec<Range<usize>> {
 
 fn is_html_element(name: &str) -> bool {
     const ELEMENTS: &[&str] = &[
-        "a", "b", "blockquote", "br", "code", "dd", "dl", "dt", "em", "h2", "h3", "h4", "i", "li", "ol", "p", "pre",
-        "strong", "sub", "sup", "table", "td", "th", "tr", "tt", "u", "ul", "var",
+        "a",
+        "b",
+        "blockquote",
+        "br",
+        "code",
+        "dd",
+        "dl",
+        "dt",
+        "em",
+        "h2",
+        "h3",
+        "h4",
+        "i",
+        "li",
+        "ol",
+        "p",
+        "pre",
+        "strong",
+        "sub",
+        "sup",
+        "table",
+        "td",
+        "th",
+        "tr",
+        "tt",
+        "u",
+        "ul",
+        "var",
     ];
     // A single capital is a type variable: `List<A>`.
     let name = if name.len() > 1 { name.to_ascii_lowercase() } else { name.to_owned() };
@@ -144,7 +170,8 @@ pub fn wording(text: &str) -> Vec<String> {
 pub fn is_balanced_like(text: &str, original: &str) -> bool {
     let excess = |text: &str| {
         let pairs = [("{", "}"), ("(", ")"), ("<code>", "</code>"), ("<tt>", "</tt>"), ("<a ", "</a>"), ("<", ">")];
-        let excess = pairs.map(|(open, close)| text.matches(open).count() as isize - text.matches(close).count() as isize);
+        let excess =
+            pairs.map(|(open, close)| text.matches(open).count() as isize - text.matches(close).count() as isize);
         (excess, text.matches('`').count() % 2)
     };
     excess(text) == excess(original)

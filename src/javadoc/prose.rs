@@ -43,7 +43,8 @@ impl<'a> Prose<'a> {
     /// The runs of words with these stems, as ranges of word indexes.
     pub fn find(&self, stems: &[String]) -> Vec<Range<usize>> {
         let windows = self.stems.windows(stems.len().max(1)).enumerate();
-        let mut found: Vec<_> = windows.filter(|(_, window)| *window == stems).map(|(at, _)| at..at + stems.len()).collect();
+        let mut found: Vec<_> =
+            windows.filter(|(_, window)| *window == stems).map(|(at, _)| at..at + stems.len()).collect();
         found.dedup_by(|next, previous| next.start < previous.end);
         found
     }
@@ -55,9 +56,19 @@ impl<'a> Prose<'a> {
 
     /// The bytes of the whole identifier that holds a word.
     pub fn identifier(&self, word: usize) -> Range<usize> {
+        self.widen(word, is_identifier_char)
+    }
+
+    /// As [`Self::identifier`], but in code with the package and the member: `java.util.List#size`.
+    pub fn qualified_name(&self, word: usize) -> Range<usize> {
+        let is_in_code = self.is_in_code(word);
+        self.widen(word, |c| is_identifier_char(c) || (is_in_code && matches!(c, '.' | '#')))
+    }
+
+    fn widen(&self, word: usize, belongs: impl Fn(char) -> bool + Copy) -> Range<usize> {
         let (text, span) = (self.text(), &self.spans[word]);
-        text[..span.start].trim_end_matches(is_identifier_char).len()
-            ..text.len() - text[span.end..].trim_start_matches(is_identifier_char).len()
+        text[..span.start].trim_end_matches(belongs).len()
+            ..text.len() - text[span.end..].trim_start_matches(belongs).len()
     }
 
     /// Whether the word is in a code span or a link.

@@ -27,7 +27,8 @@ impl Comment {
 
     /// The column that descriptions of this kind of tag are padded to, if they are.
     fn aligned_column(&self, tag: Option<&str>) -> Option<usize> {
-        let lines = self.lines.iter().filter(|line| line.first_part().is_some_and(|part| self.parts[part].tag() == tag));
+        let lines =
+            self.lines.iter().filter(|line| line.first_part().is_some_and(|part| self.parts[part].tag() == tag));
         let starts: Vec<_> = lines.filter_map(|line| Some((line, self.description_word(line)?))).collect();
         let (line, word) = starts.iter().find(|(line, word)| line.words[*word].gap.starts_with("  "))?;
         let column = line.column_of(*word);
@@ -92,7 +93,8 @@ impl Comment {
         let first = self.description_word(line).map_or(if self.starts_tag(line) { 2 } else { 1 }, |word| word + 1);
         let fits = |&at: &usize| line.column_of(at) - line.words[at].gap.len() <= limit;
         // At the start of a line, `@` would begin a tag and `*` would be read as decoration.
-        let is_clean = |&at: &usize| !line.words[at].text.starts_with(['@', '*', '/']) && !line.words[at - 1].text.contains("{@");
+        let is_clean =
+            |&at: &usize| !line.words[at].text.starts_with(['@', '*', '/']) && !line.words[at - 1].text.contains("{@");
         (first..line.words.len()).take_while(fits).filter(is_clean).last()
     }
 

@@ -52,7 +52,13 @@ impl Models {
     }
 
     pub fn encoder(&self) -> Result<Option<&SentenceEncoder>> {
-        let load = || self.options.encoder.as_ref().map(|folder| SentenceEncoder::load(folder, self.options.onnx_runtime.as_deref())).transpose();
+        let load = || {
+            self.options
+                .encoder
+                .as_ref()
+                .map(|folder| SentenceEncoder::load(folder, self.options.onnx_runtime.as_deref()))
+                .transpose()
+        };
         once(&self.encoder, "sentence encoder", load).map(Option::as_ref)
     }
 
@@ -89,7 +95,12 @@ impl Models {
         self.load(slot, file, |bytes| Network::load(bytes, self.options.onnx_runtime.as_deref()))
     }
 
-    fn load<'a, T>(&self, slot: &'a Lazy<T>, (name, built_in): File, parse: impl FnOnce(Cow<'static, [u8]>) -> Result<T>) -> Result<&'a T> {
+    fn load<'a, T>(
+        &self,
+        slot: &'a Lazy<T>,
+        (name, built_in): File,
+        parse: impl FnOnce(Cow<'static, [u8]>) -> Result<T>,
+    ) -> Result<&'a T> {
         once(slot, name, || match self.own_file(name) {
             Some(path) => parse(std::fs::read(&path)?.into()).with_context(|| path.display().to_string()),
             None => parse(built_in.into()),

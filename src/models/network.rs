@@ -36,7 +36,8 @@ impl Network {
         static ENVIRONMENT: OnceLock<Result<ort::environment::Environment, String>> = OnceLock::new();
         let start = || Ok::<_, anyhow::Error>(ort::init_from(library)?.with_telemetry(false).build()?);
         let environment = ENVIRONMENT.get_or_init(|| start().map_err(|error| error.to_string())).as_ref();
-        let environment = environment.map_err(|error| anyhow!("cannot load ONNX Runtime from {}: {error}", library.display()))?;
+        let environment =
+            environment.map_err(|error| anyhow!("cannot load ONNX Runtime from {}: {error}", library.display()))?;
         Ok(Self::Ort(Mutex::new(ort::session::Session::builder(environment)?.commit_from_memory(&bytes)?)))
     }
 
@@ -51,7 +52,8 @@ impl Network {
         let width = |length: fn(&Row) -> usize| rows.iter().map(length).max().unwrap_or(0).max(1);
         let (ids, numbers) = (width(|row| row.ids.len()), width(|row| row.numbers.len()));
         let padded_ids = rows.iter().flat_map(|row| (0..ids).map(|at| row.ids.get(at).copied().map_or(0, i64::from)));
-        let padded_numbers = rows.iter().flat_map(|row| (0..numbers).map(|at| row.numbers.get(at).copied().unwrap_or(0.0)));
+        let padded_numbers =
+            rows.iter().flat_map(|row| (0..numbers).map(|at| row.numbers.get(at).copied().unwrap_or(0.0)));
         self.run(
             vec![Input { name: "ids", shape: [rows.len(), ids], data: padded_ids.collect() }],
             vec![Input { name: "numbers", shape: [rows.len(), numbers], data: padded_numbers.collect() }],
@@ -74,7 +76,9 @@ impl Network {
                 }
                 let mut options = rten::RunOptions::default();
                 options.thread_pool = Some(POOL.with(Arc::clone));
-                let output = model.run(inputs, &[model.node_id(output)?], Some(options))?.into_iter().next();
+                let wanted = [model.node_id(output)?];
+                let output =
+                    crate::threads::outside_rayon(|| model.run(inputs, &wanted, Some(options)))?.into_iter().next();
                 let output = output.and_then(rten::Value::into_tensor::<f32>).context("the model gave no numbers")?;
                 Ok(output.into_data())
             }
@@ -89,7 +93,12 @@ impl Network {
                 }
                 inputs.retain(|(name, _)| session.inputs().iter().any(|input| input.name() == *name));
                 let outputs = session.run(inputs)?;
-Ok(outputs.get(output).with_context(|| format!("the model has no output `{output}`"))?.try_extract_tensor::<f32>()?.1.to_vec())
+                Ok(outputs
+                    .get(output)
+                    .with_context(|| format!("the model has no output `{output}`"))?
+                    .try_extract_tensor::<f32>()?
+                    .1
+                    .to_vec())
             }
         }
     }

@@ -35,9 +35,13 @@ pub struct SentenceEncoder {
 impl SentenceEncoder {
     pub fn load(folder: &Path, runtime: Option<&Path>) -> Result<Self> {
         // Hugging Face's exports keep the network in a subfolder.
-        let path = Some(folder.join("onnx/model.onnx")).filter(|path| path.exists()).unwrap_or(folder.join("model.onnx"));
+        let path =
+            Some(folder.join("onnx/model.onnx")).filter(|path| path.exists()).unwrap_or(folder.join("model.onnx"));
         let bytes = std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        Ok(Self { tokenizer: Tokenizer::load(&folder.join("tokenizer.json"))?, network: Network::load(bytes.into(), runtime)? })
+        Ok(Self {
+            tokenizer: Tokenizer::load(&folder.join("tokenizer.json"))?,
+            network: Network::load(bytes.into(), runtime)?,
+        })
     }
 
     /// The mean of the token vectors, at unit length.
@@ -45,7 +49,11 @@ impl SentenceEncoder {
         let ids: Vec<i64> = self.tokenizer.ids(text, true)?.into_iter().take(MAX_TOKENS).map(i64::from).collect();
         let count = ids.len();
         let input = |name, data| Input { name, shape: [1, count], data };
-        let inputs = vec![input("input_ids", ids), input("attention_mask", vec![1; count]), input("token_type_ids", vec![0; count])];
+        let inputs = vec![
+            input("input_ids", ids),
+            input("attention_mask", vec![1; count]),
+            input("token_type_ids", vec![0; count]),
+        ];
         let vectors = self.network.run(inputs, Vec::new(), "last_hidden_state")?;
         let width = vectors.len() / count.max(1);
         let sum: Vec<f32> = (0..width).map(|at| vectors[at..].iter().step_by(width).sum()).collect();

@@ -31,15 +31,24 @@ impl Index {
     fn add(&mut self, file: &JavaFile) {
         for (member, comment) in file.members().filter_map(|member| Some((member, member.comment()?))) {
             let mut add = |head: String, text: &str, ty: &str| {
-                let is_mentioned = |name: &&String| !head.ends_with(name.as_str()) && !markup::variable_mentions(text, name).is_empty();
+                let is_mentioned = |name: &&String| {
+                    !head.ends_with(name.as_str()) && !markup::variable_mentions(text, name).is_empty()
+                };
                 let mentions = member.parameters.iter().map(|p| &p.name).filter(is_mentioned).cloned().collect();
                 if !text.is_empty() && text.split(' ').count() <= MAX_WORDS && !text.contains("{@inheritDoc") {
-                    let description = Description { text: text.to_owned(), method: member.name.clone(), ty: erase(ty), mentions };
+                    let description =
+                        Description { text: text.to_owned(), method: member.name.clone(), ty: erase(ty), mentions };
                     self.0.entry(head).or_default().push(description);
                 }
             };
-            if let (Kind::Field, Some(summary)) = (member.kind, comment.summary().filter(|part| part.text.starts_with("The "))) {
-                add(format!("field {}", member.name), summary.text.trim_end_matches('.'), member.result.as_deref().unwrap_or_default());
+            if let (Kind::Field, Some(summary)) =
+                (member.kind, comment.summary().filter(|part| part.text.starts_with("The ")))
+            {
+                add(
+                    format!("field {}", member.name),
+                    summary.text.trim_end_matches('.'),
+                    member.result.as_deref().unwrap_or_default(),
+                );
             }
             for part in comment.parts.iter().filter(|part| part.describes_behaviour() && part.tag().is_some()) {
                 add(head_of(part), part.description(), type_for(member, part));
@@ -48,7 +57,9 @@ impl Index {
     }
 
     fn find<'a>(&'a self, head: &str, member: Member<'a>, ty: &'a str) -> impl Iterator<Item = &'a Description> {
-        let fits = move |found: &&Description| found.ty == ty && found.mentions.iter().all(|name| member.parameters.iter().any(|p| p.name == *name));
+        let fits = move |found: &&Description| {
+            found.ty == ty && found.mentions.iter().all(|name| member.parameters.iter().any(|p| p.name == *name))
+        };
         self.0.get(head).into_iter().flatten().filter(fits)
     }
 }
@@ -98,7 +109,10 @@ impl<'a> Wordings<'a> {
         let (head, ty) = (head_of(&tag), erase(type_for(member, &tag)));
         let name = tag.argument().filter(|_| tag.tag() == Some("param"));
         // `value` or `name` means something else on every method; `maxRetries` or a `Charset` does not.
-        let is_telling = name.is_some_and(|name| words::spans(name).len() > 1 || crate::java::Shape::of(&ty) == crate::java::Shape::Other && ty.len() > 1 && ty != "Object");
+        let is_telling = name.is_some_and(|name| {
+            words::spans(name).len() > 1
+                || crate::java::Shape::of(&ty) == crate::java::Shape::Other && ty.len() > 1 && ty != "Object"
+        });
         let least = if is_telling { 1 } else { 2 };
         let from_overload = || {
             let overloads = own.find(&head, member, &ty).filter(|found| found.method == member.name).collect_vec();
@@ -107,28 +121,37 @@ impl<'a> Wordings<'a> {
         let from_neighbours = || {
             let mut index = Index::default();
             (self.neighbours)(name?).iter().for_each(|file| index.add(file));
-            agreed(index.find(&head, member, &ty).filter(|found| found.method == member.name), 1).or_else(|| agreed(index.find(&head, member, &ty), least))
+            agreed(index.find(&head, member, &ty).filter(|found| found.method == member.name), 1)
+                .or_else(|| agreed(index.find(&head, member, &ty), least))
         };
-        let from_field = || agreed(own.find(&format!("field {}", name?), member, &ty), 1).map(|text| styled_like(comment, &text));
-        from_overload().or_else(|| agreed(own.find(&head, member, &ty), least)).or_else(from_neighbours).or_else(from_field).or_else(|| by_example(comment, name?))
+        let from_field =
+            || agreed(own.find(&format!("field {}", name?), member, &ty), 1).map(|text| styled_like(comment, &text));
+        from_overload()
+            .or_else(|| agreed(own.find(&head, member, &ty), least))
+            .or_else(from_neighbours)
+            .or_else(from_field)
+            .or_else(|| by_example(comment, name?))
     }
 }
 
 /// With the capital and the full stop that the comment's other `@param` tags have, or lack.
 fn styled_like(comment: &Comment, text: &str) -> String {
     let example = comment.tags("param").map(|(_, part)| part.description()).next().unwrap_or_default();
-    let text = if example.starts_with(char::is_uppercase) { words::capitalize(text) } else { words::decapitalize(text) };
+    let text =
+        if example.starts_with(char::is_uppercase) { words::capitalize(text) } else { words::decapitalize(text) };
     if example.ends_with('.') { text + "." } else { text }
 }
 
 /// Where a comment's tags only spell out their names ("the file name"), the new one does the same.
 fn by_example(comment: &Comment, name: &str) -> Option<String> {
     let frame = |(_, part): (usize, &Part)| {
-        let (said, spelled) = (part.description().trim_end_matches('.').to_lowercase(), spelled_out(part.argument()?).to_lowercase());
+        let (said, spelled) =
+            (part.description().trim_end_matches('.').to_lowercase(), spelled_out(part.argument()?).to_lowercase());
         said.strip_suffix(&spelled).filter(|frame| ["", "the "].contains(frame)).map(str::to_owned)
     };
     let frames = comment.tags("param").map(frame).collect_vec();
     let frame = frames.iter().flatten().next().filter(|_| 2 * frames.iter().flatten().count() > frames.len())?;
-    let is_wordy = name.len() > 3 && words::split(name).iter().all(|word| word.contains(['a', 'e', 'i', 'o', 'u', 'y']));
+    let is_wordy =
+        name.len() > 3 && words::split(name).iter().all(|word| word.contains(['a', 'e', 'i', 'o', 'u', 'y']));
     is_wordy.then(|| styled_like(comment, &format!("{frame}{}", spelled_out(name))))
 }

@@ -22,7 +22,12 @@ const HASHED_VOCABULARY: u16 = 4095;
 fn word_ids(word: &str, tokenizer: Option<&Tokenizer>) -> Vec<u16> {
     match tokenizer {
         // With a space before it, a word has the ids that it has within a sentence.
-        Some(tokenizer) => tokenizer.ids(&format!(" {word}"), false).into_iter().flatten().filter_map(|id| id.try_into().ok()).collect(),
+        Some(tokenizer) => tokenizer
+            .ids(&format!(" {word}"), false)
+            .into_iter()
+            .flatten()
+            .filter_map(|id| id.try_into().ok())
+            .collect(),
         None => vec![Row::hash(&[word], HASHED_VOCABULARY)],
     }
 }
@@ -42,7 +47,8 @@ fn flatten(old: &[String], new: &[String], limit: usize, is_vital: impl Fn(bool,
         let ranges = hunks.iter().map(|hunk| if is_new { &hunk.new } else { &hunk.old }).collect_vec();
         for (at, word) in words.iter().enumerate() {
             let next = ranges.partition_point(|range| range.end <= at);
-            let ahead = ranges.get(next).map(|range| (range.start + usize::from(range.start > at)).saturating_sub(at + 1));
+            let ahead =
+                ranges.get(next).map(|range| (range.start + usize::from(range.start > at)).saturating_sub(at + 1));
             let behind = next.checked_sub(1).map(|before| at + 1 - ranges[before].end);
             let op = if ranges.get(next).is_some_and(|range| range.contains(&at)) { op } else { Op::Equal };
             let distance = ahead.into_iter().chain(behind).min().unwrap_or(at);
@@ -57,7 +63,10 @@ fn flatten(old: &[String], new: &[String], limit: usize, is_vital: impl Fn(bool,
 pub fn rows<'t>(subject: &Subject, texts: impl Iterator<Item = &'t str>, tokenizer: Option<&Tokenizer>) -> Vec<Row> {
     let change = subject.change;
     let code_words = |side: &Side| -> (Vec<String>, Vec<Role>) {
-        let tokens = side.tokens.iter().filter(|token| token.role != Role::Syntax || ["return", "throw", "(", "{"].contains(&token.text));
+        let tokens = side
+            .tokens
+            .iter()
+            .filter(|token| token.role != Role::Syntax || ["return", "throw", "(", "{"].contains(&token.text));
         let stems = |text: &str| if text.len() == 1 { vec![text.to_lowercase()] } else { words::stems(text) };
         tokens.flat_map(|token| stems(token.text).into_iter().map(|stem| (stem, token.role))).unzip()
     };
@@ -86,7 +95,10 @@ pub fn rows<'t>(subject: &Subject, texts: impl Iterator<Item = &'t str>, tokeniz
         };
         let code = columns(&code, CODE_TOKENS, &|word| in_comment.get(word).copied().unwrap_or(0));
         let both = [code, columns(&comment, COMMENT_TOKENS, &in_code)].concat();
-        Row { ids: (0..3).flat_map(|field| both.iter().map(move |column| column[field])).collect(), numbers: Vec::new() }
+        Row {
+            ids: (0..3).flat_map(|field| both.iter().map(move |column| column[field])).collect(),
+            numbers: Vec::new(),
+        }
     };
     texts.map(row).collect()
 }

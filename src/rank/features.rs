@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::assure::{Quality, WordMap};
 use crate::diff::{self, Hunk};
 use crate::java::{CodeChange, Role, erase};
 use crate::javadoc::{Part, Prose};
@@ -12,6 +13,9 @@ use crate::words;
 
 /// Bounds the features of a long hunk.
 const WORDS_A_HUNK: usize = 6;
+const MAX_CODE_WORDS: usize = 12;
+/// QAcom's α for updates.
+const IGNORE_RATE: f32 = 0.8;
 
 /// One part of a comment, with the change that may have made it stale.
 pub struct Subject<'a> {
@@ -60,7 +64,9 @@ impl<'a> Subject<'a> {
             names.push(("own-name", [old, new].map(|parameter| words::stems(&parameter.name))));
             names.push(("own-type", [old, new].map(|parameter| words::stems(&erase(&parameter.ty)))));
         }
-        let news = change.changed_words().into_iter().filter(|(_, word)| word.new.is_some_and(|new| new <= Role::Returned && word.old.is_none_or(|old| new < old)));
+        let news = change.changed_words().into_iter().filter(|(_, word)| {
+            word.new.is_some_and(|new| new <= Role::Returned && word.old.is_none_or(|old| new < old))
+        });
         let news = news.map(|(stem, _)| stem).take(8).collect();
         Self { change, prose: Prose::new(part), events: events::of_part(change, part), names, news }
     }
@@ -73,6 +79,25 @@ impl<'a> Subject<'a> {
 
     pub fn deleted<'r>(&'r self, rewrite: &'r Rewrite) -> impl Iterator<Item = &'r String> {
         rewrite.hunks.iter().flat_map(|hunk| &self.prose.stems[hunk.old.clone()])
+    }
+
+    /// The most telling words that the code changed.
+    pub fn code_words(&self) -> Vec<&str> {
+        self.change.changed_words().into_iter().map(|(stem, _)| stem).take(MAX_CODE_WORDS).collect()
+    }
+
+    /// The words that a candidate takes out or puts in.
+    pub fn changed_words<'r>(&'r self, rewrite: &'r Rewrite) -> Vec<&'r str> {
+        self.deleted(rewrite)
+            .chain(rewrite.inserted())
+            .map(String::as_str)
+            .filter(|stem| !words::is_filler(stem))
+            .collect()
+    }
+
+    /// QAcom's view of a candidate: whether the words that it changes go with those that the code changed.
+    pub fn quality(&self, map: &WordMap, rewrite: &Rewrite) -> Quality {
+        Quality::new(map, &self.code_words(), &self.changed_words(rewrite), IGNORE_RATE, None)
     }
 
     /// The part itself, which also stands for "none of these", and then each candidate.
@@ -91,7 +116,12 @@ impl<'a> Subject<'a> {
         row.add(&["inserted", bucket(self.change.inserted().count())]);
         row.add(&["code", bucket(self.change.new.tokens.len() / 4)]);
         self.events.iter().for_each(|event| row.add(&["event", category, event]));
-        let changed = self.prose.stems.iter().unique().filter(|stem| self.change.word(stem).is_changed() && !words::is_filler(stem));
+        let changed = self
+            .prose
+            .stems
+            .iter()
+            .unique()
+            .filter(|stem| self.change.word(stem).is_changed() && !words::is_filler(stem));
         changed.take(12).for_each(|stem| self.add_word(&mut row, "said", stem));
         self.add_names(&mut row, "old", &self.prose.stems);
         row
@@ -113,10 +143,20 @@ impl<'a> Subject<'a> {
 
     /// Which of the header's names a text spells out in full.
     fn add_names(&self, row: &mut Row, what: &str, stems: &[String]) {
-        let says = |text: &[String], name: &[String]| flag(!name.is_empty() && text.windows(name.len()).any(|run| run == name));
+        let says = |text: &[String], name: &[String]| {
+            flag(!name.is_empty() && text.windows(name.len()).any(|run| run == name))
+        };
         for (name, [old, new]) in &self.names {
             let category = self.prose.part.category();
-            row.add(&[what, name, category, flag(old == new), says(&self.prose.stems, old), says(stems, old), says(stems, new)]);
+            row.add(&[
+                what,
+                name,
+                category,
+                flag(old == new),
+                says(&self.prose.stems, old),
+                says(stems, old),
+                says(stems, new),
+            ]);
         }
     }
 
@@ -150,8 +190,10 @@ impl<'a> Subject<'a> {
         let (lost, gained) = (&self.prose.stems[hunk.old.clone()], &stems[hunk.new.clone()]);
         let before = hunk.new.start.checked_sub(1).map_or("^", |at| &stems[at]);
         let after = stems.get(hunk.new.end).map_or("$", String::as_str);
-        let kind = ["replace", "insert", "delete", ""][usize::from(lost.is_empty()) + 2 * usize::from(gained.is_empty())];
-        let (first, last) = (gained.first().map_or(after, String::as_str), gained.last().map_or(before, String::as_str));
+        let kind =
+            ["replace", "insert", "delete", ""][usize::from(lost.is_empty()) + 2 * usize::from(gained.is_empty())];
+        let (first, last) =
+            (gained.first().map_or(after, String::as_str), gained.last().map_or(before, String::as_str));
         row.add(&["before", kind, before]);
         row.add(&["after", kind, after]);
         row.add(&["joins", before, first]);
@@ -161,11 +203,25 @@ impl<'a> Subject<'a> {
         row.add(&["adjacent", kind, flag(self.is_adjacent(before, first)), flag(self.is_adjacent(last, after))]);
         if !lost.is_empty() {
             let (start, end) = (hunk.old.start, hunk.old.end - 1);
-            let is_whole = self.prose.identifier(start).start == self.prose.spans[start].start && self.prose.identifier(end).end == self.prose.spans[end].end;
-            row.add(&["target", kind, flag(self.prose.is_in_code(start)), flag(is_whole), flag(self.prose.word(start).starts_with(char::is_uppercase))]);
+            let is_whole = self.prose.identifier(start).start == self.prose.spans[start].start
+                && self.prose.identifier(end).end == self.prose.spans[end].end;
+            row.add(&[
+                "target",
+                kind,
+                flag(self.prose.is_in_code(start)),
+                flag(is_whole),
+                flag(self.prose.word(start).starts_with(char::is_uppercase)),
+            ]);
             row.add(&["swap", &lost[lost.len() - 1], gained.last().map_or("", String::as_str)]);
             let (old, new) = (self.change.word(&lost[0]), self.change.word(first));
-            row.add(&["swap-roles", kind, role(old.deleted), flag(old.is_gone()), role(new.inserted), flag(new.is_fresh())]);
+            row.add(&[
+                "swap-roles",
+                kind,
+                role(old.deleted),
+                flag(old.is_gone()),
+                role(new.inserted),
+                flag(new.is_fresh()),
+            ]);
         }
         for stem in lost.iter().take(WORDS_A_HUNK) {
             row.add(&["lost", stem]);
@@ -173,7 +229,11 @@ impl<'a> Subject<'a> {
         }
         for stem in gained.iter().take(WORDS_A_HUNK) {
             row.add(&["gained", stem]);
-            self.add_word(row, if stems.iter().filter(|other| *other == stem).count() > 1 { "repeated" } else { "gained" }, stem);
+            self.add_word(
+                row,
+                if stems.iter().filter(|other| *other == stem).count() > 1 { "repeated" } else { "gained" },
+                stem,
+            );
         }
     }
 

@@ -5,7 +5,6 @@ use itertools::Itertools;
 
 use super::features::{Rewrite, Subject};
 use super::{Finalist, edit_tokens};
-use crate::assure;
 use crate::models::{Models, Row, bucket};
 use crate::{diff, words};
 
@@ -14,13 +13,18 @@ pub fn rows(models: &Models, subject: &Subject, finalists: &[Finalist]) -> Resul
     let texts = finalists.iter().map(|finalist| finalist.candidate.text.as_str());
     let cosines = models.cuprank()?.score(&edit_tokens::rows(subject, texts.clone(), models.tokenizer()?))?;
     let rewrites = texts.map(|text| subject.rewrite(text)).collect_vec();
-    let given = finalists.iter().zip(&rewrites).filter(|(finalist, _)| finalist.candidate.votes > 0).map(|(_, rewrite)| rewrite).collect_vec();
+    let given = finalists
+        .iter()
+        .zip(&rewrites)
+        .filter(|(finalist, _)| finalist.candidate.votes > 0)
+        .map(|(_, rewrite)| rewrite)
+        .collect_vec();
     let votes: usize = finalists.iter().map(|finalist| finalist.candidate.votes).sum();
-    let own = finalists.iter().zip(&rewrites).filter(|(finalist, _)| !finalist.candidate.origins.is_empty()).collect_vec();
+    let own =
+        finalists.iter().zip(&rewrites).filter(|(finalist, _)| !finalist.candidate.origins.is_empty()).collect_vec();
     let none_of_own = (1.0 - own.iter().map(|(finalist, _)| finalist.first_score.exp()).sum::<f32>()).max(1e-3).ln();
     let best_cosine = cosines.iter().copied().fold(f32::MIN, f32::max);
     let (category, mode) = (subject.prose.part.category(), if votes > 0 { "given" } else { "offline" });
-    let code_words = subject.change.changed_words().into_iter().map(|(stem, _)| stem).take(assure::MAX_CHANGED_WORDS).collect_vec();
     let word_map = models.word_map()?;
 
     let mut first = Row { numbers: vec![none_of_own], ..Row::default() };
@@ -28,12 +32,16 @@ pub fn rows(models: &Models, subject: &Subject, finalists: &[Finalist]) -> Resul
     first.add(&["distinct", bucket(given.len())]);
     let row = |((finalist, rewrite), cosine): ((&Finalist, &Rewrite), &f32)| {
         let candidate = &finalist.candidate;
-        let source = ["own", "both", "given"][usize::from(candidate.votes > 0) + usize::from(candidate.origins.is_empty())];
-        let changed = subject.deleted(rewrite).chain(rewrite.inserted()).map(String::as_str).filter(|stem| !words::is_filler(stem));
-        let quality = word_map.scores(&code_words, &changed.unique().collect_vec(), assure::UPDATE_IGNORE_RATE);
-        let unfounded = rewrite.inserted().filter(|stem| subject.change.word(stem).new.is_none() && !subject.prose.has(stem)).count();
+        let source =
+            ["own", "both", "given"][usize::from(candidate.votes > 0) + usize::from(candidate.origins.is_empty())];
+        let quality = subject.quality(word_map, rewrite).filtering;
+        let unfounded = rewrite
+            .inserted()
+            .filter(|stem| subject.change.word(stem).new.is_none() && !subject.prose.has(stem))
+            .count();
         let needless = subject.deleted(rewrite).filter(|stem| !subject.change.word(stem).is_changed()).count();
-        let stale = rewrite.stems.iter().filter(|stem| subject.change.word(stem).is_gone() && !words::is_filler(stem)).count();
+        let stale =
+            rewrite.stems.iter().filter(|stem| subject.change.word(stem).is_gone() && !words::is_filler(stem)).count();
         let nearest = |others: &mut dyn Iterator<Item = &Rewrite>| {
             let others = others.filter(|other| !std::ptr::eq(*other, rewrite));
             others.map(|other| diff::similarity(&other.stems, &rewrite.stems)).fold(0.0, f32::max)

@@ -67,7 +67,8 @@ pub fn shortlist(models: &Models, subject: &Subject, given: &[String]) -> Result
     let own = candidates.iter().take_while(|candidate| !candidate.origins.is_empty()).count();
     let total = scores[0] - log_softmax(&scores[..=own])[0];
     let scored = candidates.into_iter().zip(&scores[1..]);
-    let scored = scored.map(|(candidate, score)| Finalist { candidate, first_score: (score - total).clamp(-12.0, 0.0) });
+    let scored =
+        scored.map(|(candidate, score)| Finalist { candidate, first_score: (score - total).clamp(-12.0, 0.0) });
     let mut own_taken = 0;
     let makes_the_list = |finalist: &Finalist| {
         own_taken += usize::from(!finalist.candidate.origins.is_empty());

@@ -16,12 +16,20 @@ fn property(value: &str) -> String {
 }
 
 pub fn write(out: &mut impl Write, report: &Report) -> Result<()> {
-    for (file, finding) in report.files.iter().flat_map(|file| file.findings.iter().map(move |finding| (file, finding))) {
+    for (file, finding) in report.located() {
         let level = if finding.certain { "error" } else { "warning" };
-        let edit = finding.suggestion.iter().map(|repair| LineEdit::whole(&file.file, finding, &repair.text).narrowed().unified());
-        let message = escape(finding.reasons.iter().map(|reason| reason.message.clone()).chain(edit).join("\n").trim_end());
+        let edit = finding
+            .suggestion
+            .iter()
+            .map(|repair| LineEdit::whole(&file.file, finding, &repair.text).narrowed().unified());
+        let message =
+            escape(finding.reasons.iter().map(|reason| reason.message.clone()).chain(edit).join("\n").trim_end());
         let (path, title) = (property(&finding.path), property(&format!("Stale comment on {}", finding.method)));
-        writeln!(out, "::{level} file={path},line={},endLine={},title={title}::{message}", finding.line, finding.end_line)?;
+        writeln!(
+            out,
+            "::{level} file={path},line={},endLine={},title={title}::{message}",
+            finding.line, finding.end_line
+        )?;
     }
     for skipped in &report.skipped {
         writeln!(out, "::notice file={},title=Not checked::{}", property(&skipped.path), escape(&skipped.reason))?;

@@ -21,7 +21,11 @@ impl LineEdit {
         let end = file.text[splice.range.end..].find('\n').map_or(file.text.len(), |length| splice.range.end + length);
         let lines = |text: &str| text.split('\n').map(|line| line.trim_end_matches('\r').to_owned()).collect();
         let moved = text::Splice::new(splice.range.start - start..splice.range.end - start, splice.text);
-        Self { line: finding.line, old: lines(&file.text[start..end]), new: lines(&text::splice(&file.text[start..end], [&moved])) }
+        Self {
+            line: finding.line,
+            old: lines(&file.text[start..end]),
+            new: lines(&text::splice(&file.text[start..end], [&moved])),
+        }
     }
 
     /// Only the lines from the first that changes to the last; for a pure insertion, with one line to anchor it.

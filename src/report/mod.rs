@@ -2,6 +2,7 @@
 
 pub mod annotations;
 mod excerpt;
+pub mod html;
 pub mod patch;
 pub mod sarif;
 pub mod terminal;
@@ -9,7 +10,10 @@ pub mod terminal;
 use std::io::Write;
 
 use anyhow::Result;
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use excerpt::LineEdit;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
 use crate::finding::{Finding, Report, Skipped};
@@ -28,6 +32,17 @@ pub enum Format {
     Sarif,
     /// Annotations for GitHub Actions
     Github,
+    /// One page with a chart and filters
+    Html,
+}
+
+impl Format {
+    /// Reads any format but HTML, whose page is about history.
+    pub fn for_changes() -> impl TypedValueParser<Value = Self> {
+        let formats = Self::value_variants().iter().filter(|&&format| format != Self::Html);
+        PossibleValuesParser::new(formats.filter_map(ValueEnum::to_possible_value))
+            .try_map(|name| Self::from_str(&name, false))
+    }
 }
 
 pub fn json(out: &mut impl Write, report: &Report) -> Result<()> {
@@ -36,7 +51,10 @@ pub fn json(out: &mut impl Write, report: &Report) -> Result<()> {
         findings: Vec<&'a Finding>,
         skipped: &'a [Skipped],
     }
-    serde_json::to_writer_pretty(&mut *out, &Document { findings: report.findings().collect(), skipped: &report.skipped })?;
+    serde_json::to_writer_pretty(
+        &mut *out,
+        &Document { findings: report.findings().collect(), skipped: &report.skipped },
+    )?;
     Ok(writeln!(out)?)
 }
 
@@ -48,4 +66,11 @@ pub fn printable(text: &str) -> String {
 /// "1 file", "2 files".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {}", if count == 1 { noun.to_owned() } else { crate::words::plural(noun) })
+}
+
+const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+/// A path as part of a URL.
+pub fn url_path(path: &str) -> String {
+    utf8_percent_encode(path, IN_PATH).to_string()
 }

@@ -1,25 +1,17 @@
 //! Findings as SARIF 2.1.0, for code scanning.
 
 use itertools::Itertools;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use strum::IntoEnumIterator;
 
-use super::LineEdit;
+use super::{LineEdit, url_path};
 use crate::detect::Rule;
 use crate::finding::{FileReport, Finding, Report};
 use crate::text;
 
-const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
-
-/// A path as part of a URL.
-pub fn url_path(path: &str) -> String {
-    utf8_percent_encode(path, IN_PATH).to_string()
-}
-
 pub fn document(report: &Report) -> Value {
     let rules = Rule::iter().map(|rule| json!({"id": rule, "shortDescription": {"text": rule.summary()}}));
-    let results = report.files.iter().flat_map(|file| file.findings.iter().map(|finding| result(file, finding)));
+    let results = report.located().map(|(file, finding)| result(file, finding));
     let skipped = report.skipped.iter().map(|skipped| json!({"level": "warning", "message": {"text": plain(&format!("{} was not checked: {}", skipped.path, skipped.reason))}}));
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",

@@ -23,27 +23,38 @@ pub struct Advice {
     pub fix: Option<String>,
     /// The findings stop a commit.
     pub stops_commit: bool,
+    /// The command sums up in its own words.
+    pub has_no_summary: bool,
+    /// The repository's name, for a page's title.
+    pub project: String,
     /// What goes before each path, so that it opens from where the user stands.
     pub folder: String,
 }
 
 pub fn write(out: &mut impl Write, report: &Report, advice: &Advice) -> Result<()> {
-    for file in &report.files {
-        file.findings.iter().try_for_each(|finding| write_finding(out, file, finding, &advice.folder))?;
-    }
+    report.located().try_for_each(|(file, finding)| write_finding(out, file, finding, &advice.folder))?;
     let count = |test: fn(&Finding) -> bool| report.findings().filter(|finding| test(finding)).count();
     let (all, certain) = (count(|_| true), count(|finding| finding.certain));
-    if all == 0 {
+    if all == 0 || advice.has_no_summary {
         return Ok(());
     }
-    writeln!(out, "{BOLD}Found {}{BOLD:#}: {certain} certain, {} likely.", counted(all, "stale comment"), all - certain)?;
+    writeln!(
+        out,
+        "{BOLD}Found {}{BOLD:#}: {certain} certain, {} likely.",
+        counted(all, "stale comment"),
+        all - certain
+    )?;
     let safe = count(|finding| finding.fix.is_some());
     let more = count(Finding::needs_judgement);
     let by_hand = count(|finding| finding.suggestion.is_none());
     let mut help = |line: String| writeln!(out, "{HELP}help{HELP:#}: {line}");
     if let Some(fix) = &advice.fix {
         if safe > 0 {
-            help(format!("run `{fix}` to apply the {} that {} no judgement", counted(safe, "repair"), if safe == 1 { "needs" } else { "need" }))?;
+            help(format!(
+                "run `{fix}` to apply the {} that {} no judgement",
+                counted(safe, "repair"),
+                if safe == 1 { "needs" } else { "need" }
+            ))?;
         }
         if more > 0 {
             help(format!("run `{fix} --all` to apply every suggestion shown, or `{fix} --interactive` to choose"))?;
@@ -84,7 +95,11 @@ pub fn write_finding(out: &mut impl Write, file: &FileReport, finding: &Finding,
     let place = printable(&format!("{folder}{}:{} in {}", finding.path, finding.line, finding.method));
     writeln!(out, "{:width$}{FRAME}-->{FRAME:#} {place}", "")?;
 
-    let edit = LineEdit::whole(&file.file, finding, finding.suggestion.as_ref().map_or(&finding.comment, |repair| &repair.text));
+    let edit = LineEdit::whole(
+        &file.file,
+        finding,
+        finding.suggestion.as_ref().map_or(&finding.comment, |repair| &repair.text),
+    );
     let hunks = diff::hunks(&edit.old, &edit.new);
     let lines = diff::merge(&hunks, edit.old.len());
     let is_shown = |at: usize| match hunks.is_empty() {
@@ -100,13 +115,24 @@ pub fn write_finding(out: &mut impl Write, file: &FileReport, finding: &Finding,
         let hunk = hunks.iter().find(|hunk| if op == Op::Insert { &hunk.new } else { &hunk.old }.contains(&index));
         let (number, line, others) = match (op, hunk) {
             (Op::Insert, Some(hunk)) => (String::new(), &edit.new[index], &edit.old[hunk.old.clone()]),
-            (_, hunk) => ((edit.line + index).to_string(), &edit.old[index], &edit.new[hunk.map_or(0..0, |hunk| hunk.new.clone())]),
+            (_, hunk) => (
+                (edit.line + index).to_string(),
+                &edit.old[index],
+                &edit.new[hunk.map_or(0..0, |hunk| hunk.new.clone())],
+            ),
         };
         write!(out, "{FRAME}{number:>width$}{FRAME:#} ")?;
         write_line(out, op, &unindented(line), &printable(&others.join(" ")))?;
     }
     if let Some(origin) = &finding.origin {
-        writeln!(out, "{:width$} {FRAME}={FRAME:#} stale since {} {}", "", &origin.commit[..10], printable(&origin.subject))?;
+        writeln!(
+            out,
+            "{:width$} {FRAME}={FRAME:#} stale since {}, {} {}",
+            "",
+            origin.date(),
+            &origin.commit[..10],
+            printable(&origin.subject)
+        )?;
     }
     writeln!(out)
 }
@@ -122,7 +148,11 @@ fn write_line(out: &mut impl Write, op: Op, line: &str, other: &str) -> Result<(
     let words: Vec<_> = line.split(' ').collect();
     let changed = diff::hunks(&words, &other.split(' ').collect::<Vec<_>>());
     for (at, word) in words.iter().enumerate() {
-        let style = if changed.iter().any(|hunk| hunk.old.contains(&at)) && *word != "*" { colour.bold().underline() } else { colour };
+        let style = if changed.iter().any(|hunk| hunk.old.contains(&at)) && *word != "*" {
+            colour.bold().underline()
+        } else {
+            colour
+        };
         write!(out, "{}{style}{word}{style:#}", if at > 0 { " " } else { "" })?;
     }
     writeln!(out)

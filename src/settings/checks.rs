@@ -86,7 +86,12 @@ impl CheckOptions {
 
     pub(super) fn resolve(self) -> Result<Checks> {
         Ok(Checks {
-            include: self.include.filter(|patterns| !patterns.is_empty()).map(globs).transpose().context("`include` is wrong")?,
+            include: self
+                .include
+                .filter(|patterns| !patterns.is_empty())
+                .map(globs)
+                .transpose()
+                .context("`include` is wrong")?,
             exclude: globs(self.exclude.unwrap_or_default()).context("`exclude` is wrong")?,
             visibility: self.visibility.unwrap_or_default(),
             disabled: self.disable.unwrap_or_default(),
@@ -114,11 +119,13 @@ fn globs(patterns: Vec<String>) -> Result<GlobSet> {
 
 impl Checks {
     pub fn covers(&self, path: &Path) -> bool {
-        let is_generated = || path.parent().into_iter().flatten().any(|folder| GENERATED_FOLDERS.iter().any(|name| folder == *name));
+        let is_generated =
+            || path.parent().into_iter().flatten().any(|folder| GENERATED_FOLDERS.iter().any(|name| folder == *name));
         self.include.as_ref().is_none_or(|include| include.is_match(path))
             && !self.exclude.is_match(path)
             && (self.checks_generated || !is_generated())
     }
 }
 
-const GENERATED_FOLDERS: &[&str] = &["generated", "generated-sources", "generated-test-sources", "generated-src", "src-gen", "gen-java"];
+const GENERATED_FOLDERS: &[&str] =
+    &["generated", "generated-sources", "generated-test-sources", "generated-src", "src-gen", "gen-java"];

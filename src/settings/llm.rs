@@ -112,9 +112,14 @@ impl LlmOptions {
             cache: super::cache_dir().map(|folder| folder.join("answers-v1")),
             url,
         };
-        ensure!(!settings.model.is_empty(), "the LLM has a URL but no model; set DOCMEND_LLM_MODEL, or `model` under `[llm]`");
+        ensure!(
+            !settings.model.is_empty(),
+            "the LLM has a URL but no model; set DOCMEND_LLM_MODEL, or `model` under `[llm]`"
+        );
         let root = root.and_then(|root| root.canonicalize().ok());
-        let contains_root = |folder: &PathBuf| folder.canonicalize().is_ok_and(|folder| root.as_ref().is_some_and(|root| root.starts_with(folder)));
+        let contains_root = |folder: &PathBuf| {
+            folder.canonicalize().is_ok_and(|folder| root.as_ref().is_some_and(|root| root.starts_with(folder)))
+        };
         Ok((!needs_consent || settings.is_local() || file.repositories.iter().any(contains_root)).then_some(settings))
     }
 }

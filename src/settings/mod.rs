@@ -10,7 +10,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 pub use checks::{CheckOptions, Checks, Sensitivity};
-pub use llm::{Api, LlmOptions, LlmSettings};
+pub use llm::{Api, KEY_VARIABLE, LlmOptions, LlmSettings};
 pub use user::{ModelOptions, UserFile, cache_dir, user_file_path};
 
 pub const REPOSITORY_FILE: &str = ".docmend.toml";

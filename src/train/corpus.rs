@@ -29,8 +29,14 @@ pub fn updates(paths: &[PathBuf]) -> Result<Vec<Request>> {
     for path in paths {
         let samples: Vec<Sample> = jsonl::read(path)?;
         let found: Vec<_> = samples.par_iter().map(|sample| sample.rewrites(&project(path))).collect();
-        for (sample, request) in samples.iter().zip(found).flat_map(|(sample, found)| found.into_iter().map(move |r| (sample, r))) {
-            let edit = [&request.old_comment].into_iter().chain(&request.new_comment).map(|text| words::split(text)).collect_vec();
+        for (sample, request) in
+            samples.iter().zip(found).flat_map(|(sample, found)| found.into_iter().map(move |r| (sample, r)))
+        {
+            let edit = [&request.old_comment]
+                .into_iter()
+                .chain(&request.new_comment)
+                .map(|text| words::split(text))
+                .collect_vec();
             let count = per_commit.entry(sample.commit.clone()).or_default();
             if *count < MAX_UPDATES_A_COMMIT && seen.insert(fingerprint(edit)) {
                 *count += 1;

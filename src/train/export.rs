@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::mine::UNTOUCHED_ONE_IN;
 use crate::detect::{self, learned};
@@ -16,7 +15,7 @@ use crate::models::{Models, Row};
 use crate::propose::editor;
 use crate::rank::{self, edit_tokens, judge};
 use crate::request::Request;
-use crate::{jsonl, words};
+use crate::{jsonl, threads};
 
 const CHUNK: usize = 4096;
 
@@ -59,25 +58,43 @@ fn detector_group(sample: &Sample) -> Group {
 /// A later stage learns from what the earlier ones in `models` give it.
 pub fn ranker(stage: Stage, models: &Models, updates: &[Request], out: &Path) -> Result<()> {
     let mut writer = Writer::create(out)?;
-    writer.write_all(updates, |request| request.with_subject(|subject| {
-        let answer = words::split(request.new_comment.as_deref().unwrap_or_default());
-        let is_right = |text: &str| words::split(text) == answer;
-        let with_none = |labels: Vec<bool>| [vec![!labels.contains(&true)], labels].concat();
-        let (rows, labels) = if stage == Stage::Shortlist {
-            let candidates = editor::candidates(subject.change, &subject.prose, models.patterns()?);
-            (subject.rows(&candidates), with_none(candidates.iter().map(|candidate| is_right(&candidate.text)).collect()))
-        } else {
-            let finalists = rank::shortlist(models, subject, &request.candidates)?;
-            let texts = finalists.iter().map(|finalist| finalist.candidate.text.as_str());
-            let labels = texts.clone().map(is_right).collect_vec();
-            match stage {
-                Stage::Judge if !finalists.is_empty() => (judge::rows(models, subject, &finalists)?, with_none(labels)),
-                Stage::Cuprank if labels.contains(&true) => (edit_tokens::rows(subject, texts, models.tokenizer()?), labels),
-                _ => return Ok(None),
-            }
-        };
-        Ok((rows.len() > 1).then_some(Group { rows, labels, weight: 1.0 }))
-    }))?;
+    // The judge must weigh any number of given texts, so it also sees each case with one of them and with none.
+    let fewer = |request: &Request| {
+        let subsets = request.candidates.iter().map(|text| vec![text.clone()]).take(1).chain([Vec::new()]);
+        subsets.map(|candidates| Request { candidates, ..request.clone() }).collect_vec()
+    };
+    let variants = updates
+        .iter()
+        .filter(|request| stage == Stage::Judge && !request.candidates.is_empty())
+        .flat_map(fewer)
+        .collect_vec();
+    writer.write_all(&updates.iter().chain(&variants).collect_vec(), |request| {
+        request.with_subject(|subject| {
+            let is_right = |text: &str| request.is_answer(text);
+            let with_none = |labels: Vec<bool>| [vec![!labels.contains(&true)], labels].concat();
+            let (rows, labels) = if stage == Stage::Shortlist {
+                let candidates = editor::candidates(subject.change, &subject.prose, models.patterns()?);
+                (
+                    subject.rows(&candidates),
+                    with_none(candidates.iter().map(|candidate| is_right(&candidate.text)).collect()),
+                )
+            } else {
+                let finalists = rank::shortlist(models, subject, &request.candidates)?;
+                let texts = finalists.iter().map(|finalist| finalist.candidate.text.as_str());
+                let labels = texts.clone().map(is_right).collect_vec();
+                match stage {
+                    Stage::Judge if !finalists.is_empty() => {
+                        (judge::rows(models, subject, &finalists)?, with_none(labels))
+                    }
+                    Stage::Cuprank if labels.contains(&true) => {
+                        (edit_tokens::rows(subject, texts, models.tokenizer()?), labels)
+                    }
+                    _ => return Ok(None),
+                }
+            };
+            Ok((rows.len() > 1 || stage == Stage::Shortlist).then_some(Group { rows, labels, weight: 1.0 }))
+        })
+    })?;
     writer.finish()
 }
 
@@ -97,13 +114,21 @@ impl Writer {
     fn create(folder: &Path) -> Result<Self> {
         std::fs::create_dir_all(folder)?;
         let file = |name| File::create(folder.join(name)).map(BufWriter::new);
-        Ok(Self { ids: file("ids.bin")?, numbers: file("numbers.bin")?, rows: file("rows.bin")?, groups: file("groups.bin")? })
+        Ok(Self {
+            ids: file("ids.bin")?,
+            numbers: file("numbers.bin")?,
+            rows: file("rows.bin")?,
+            groups: file("groups.bin")?,
+        })
     }
 
     fn write_all<T: Sync>(&mut self, items: &[T], group: impl Fn(&T) -> Result<Option<Group>> + Sync) -> Result<()> {
         for chunk in items.chunks(CHUNK) {
-            for group in chunk.par_iter().map(&group).collect::<Result<Vec<_>>>()?.into_iter().flatten() {
-                [group.rows.len() as f32, group.weight].iter().try_for_each(|value| self.groups.write_all(&value.to_le_bytes()))?;
+            for group in threads::side_by_side(chunk.iter().collect(), threads::cores(), &group) {
+                let Some(group) = group? else { continue };
+                [group.rows.len() as f32, group.weight]
+                    .iter()
+                    .try_for_each(|value| self.groups.write_all(&value.to_le_bytes()))?;
                 for (row, &label) in group.rows.iter().zip(&group.labels) {
                     let header = [row.ids.len() as u32, row.numbers.len() as u32, label.into()];
                     header.iter().try_for_each(|value| self.rows.write_all(&value.to_le_bytes()))?;

@@ -1,5 +1,6 @@
 //! Makes every input of training, with the same code that makes them in use. `models/training` holds the networks.
 
+pub mod augment;
 pub mod corpus;
 pub mod export;
 pub mod mine;

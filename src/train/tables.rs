@@ -8,16 +8,15 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::assure::{self, WordMap};
+use crate::assure::WordMap;
 use crate::javadoc::{Part, Prose};
 use crate::propose::editor::events;
 use crate::propose::editor::patterns::{Pattern, Patterns};
 use crate::rank::features::Subject;
 use crate::request::Request;
-use crate::words;
 
 const MIN_PROJECTS: usize = 3;
-const MIN_PATTERN_RATE: f32 = 0.004;
+const MIN_PATTERN_RATE: f32 = 0.002;
 const MIN_WORD_PROJECTS: usize = 12;
 
 fn project(request: &Request) -> &str {
@@ -33,7 +32,9 @@ fn triggers(subject: &Subject) -> Vec<String> {
 pub fn patterns(updates: &[Request]) -> String {
     let explain = |request: &Request| {
         let new = Part::alone(request.new_comment.as_deref().unwrap_or_default());
-        request.with_subject(|subject| (triggers(subject), Pattern::explaining(subject.change, &subject.prose, &Prose::new(&new))))
+        request.with_subject(|subject| {
+            (triggers(subject), Pattern::explaining(subject.change, &subject.prose, &Prose::new(&new)))
+        })
     };
     let explained: Vec<_> = updates.par_iter().map(explain).collect();
     let mut uses: FxHashMap<(&String, &Pattern), Vec<&str>> = FxHashMap::default();
@@ -48,7 +49,8 @@ pub fn patterns(updates: &[Request]) -> String {
         let part = Part::alone(&request.old_comment);
         let prose = Prose::new(&part);
         for trigger in triggers {
-            let applicable = by_trigger.get(trigger).into_iter().flatten().filter(|pattern| pattern.locate(&prose).is_some());
+            let applicable =
+                by_trigger.get(trigger).into_iter().flatten().filter(|pattern| pattern.locate(&prose).is_some());
             applicable.for_each(|pattern| *chances.entry((trigger, pattern)).or_default() += 1);
         }
     }
@@ -57,7 +59,8 @@ pub fn patterns(updates: &[Request]) -> String {
     let mut table = String::new();
     for key @ (trigger, pattern) in uses.keys().sorted() {
         let any = Patterns::trigger(trigger.split(' ').next().unwrap_or_default(), "any");
-        let adds_nothing = |own: f32| **trigger != any && rate(&(&any, *pattern)).is_some_and(|general| own < 1.5 * general);
+        let adds_nothing =
+            |own: f32| **trigger != any && rate(&(&any, *pattern)).is_some_and(|general| own < 1.5 * general);
         if let Some(rate) = rate(key).filter(|&own| own >= MIN_PATTERN_RATE && !adds_nothing(own)) {
             let _ = writeln!(table, "{trigger}\t{}\t{}\t{rate:.3}", pattern.place, pattern.text);
         }
@@ -70,9 +73,8 @@ pub fn word_map(updates: &[Request]) -> WordMap {
     let changed_words = |request: &Request| {
         request.with_subject(|subject| {
             let rewrite = subject.rewrite(request.new_comment.as_deref().unwrap_or_default());
-            let code = subject.change.changed_words().into_iter().take(assure::MAX_CHANGED_WORDS).map(|(stem, _)| stem.to_owned());
-            let text = subject.deleted(&rewrite).chain(rewrite.inserted()).filter(|stem| !words::is_filler(stem));
-            (code.collect_vec(), text.cloned().collect_vec())
+            let owned = |words: Vec<&str>| words.into_iter().map(str::to_owned).collect_vec();
+            (owned(subject.code_words()), owned(subject.changed_words(&rewrite)))
         })
     };
     let pairs: Vec<_> = updates.par_iter().map(changed_words).collect();

@@ -11,26 +11,34 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
 
 fn null_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let null = prose.stems.iter().position(|stem| stem == "null").filter(|_| speaks_of_result(prose))?;
-    let denies = prose.stems[null.saturating_sub(3)..null].iter().any(|word| ["never", "not", "non"].contains(&&**word));
+    let denies =
+        prose.stems[null.saturating_sub(3)..null].iter().any(|word| ["never", "not", "non"].contains(&&**word));
     // "if the key is null" is about an argument.
     let is_condition = null > 0 && prose.stems[null - 1] == "is";
     let clue = |kind, message: &str| Clue::new(Rule::StaleNull, kind, message.to_owned());
-    let now_optional = change.result_change().is_some_and(|(old, new)| Shape::of(old) != Shape::of(new) && Shape::of(new) == Shape::Optional);
+    let now_optional = change
+        .result_change()
+        .is_some_and(|(old, new)| Shape::of(old) != Shape::of(new) && Shape::of(new) == Shape::Optional);
     match (denies, change.old.returns_null(), change.new.returns_null()) {
-        (false, ..) if now_optional => {
-            Some(clue("null-optional", "the text promises `null`, but the method now returns an `Optional`").strong_if(!is_condition))
-        }
+        (false, ..) if now_optional => Some(
+            clue("null-optional", "the text promises `null`, but the method now returns an `Optional`")
+                .strong_if(!is_condition),
+        ),
         (false, true, false) => {
             // Where the statement itself was rewritten, the `null` did not just move into a helper.
             let replaced = |hunk: &crate::diff::Hunk| {
                 let new = &change.new.tokens[hunk.new.clone()];
                 change.old.tokens[hunk.old.clone()].iter().any(|token| token.text == "null")
-                    && new.iter().any(|token| ["throw", "\"\"", "of", "orElseThrow"].contains(&token.text) || token.text.starts_with("empty"))
+                    && new.iter().any(|token| {
+                        ["throw", "\"\"", "of", "orElseThrow"].contains(&token.text) || token.text.starts_with("empty")
+                    })
             };
             let clue = clue("null-gone", "the text promises `null`, but the method no longer returns it");
             Some(clue.strong_if(!is_condition && change.hunks.iter().any(replaced)))
         }
-        (true, false, true) => Some(clue("null-new", "the text rules out `null`, but the method can now return it").strong_if(true)),
+        (true, false, true) => {
+            Some(clue("null-new", "the text rules out `null`, but the method can now return it").strong_if(true))
+        }
         _ => None,
     }
 }
@@ -39,7 +47,11 @@ fn exception(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let name = prose.part.argument().filter(|_| prose.part.tag() == Some("throws")).map(erase)?;
     let is_gone = change.old.thrown().contains(&name.as_str()) && !change.new.has(&name);
     // A call that is new may be the helper that throws it now.
-    let new_call = change.new.tokens.windows(2).any(|w| w[1].text == "(" && w[0].role != crate::java::Role::Name && !change.old.has(w[0].text));
+    let new_call = change
+        .new
+        .tokens
+        .windows(2)
+        .any(|w| w[1].text == "(" && w[0].role != crate::java::Role::Name && !change.old.has(w[0].text));
     let message = format!("the method no longer throws `{name}` itself");
     (is_gone && !new_call).then(|| Clue::new(Rule::StaleBehaviour, "throw-gone", message))
 }

@@ -12,23 +12,37 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
     let mut clues = Vec::new();
     for (name, successor) in change.parameters.gone.iter().filter(|(name, _)| prose.part.argument() != Some(name)) {
         let is_rename = successor.as_ref().is_some_and(|next| next.is_rename);
-        let clue = |kind| Clue::new(Rule::StaleMention, kind, format!("the text speaks of `{name}`, which is no longer a parameter"));
+        let clue = |kind| {
+            Clue::new(Rule::StaleMention, kind, format!("the text speaks of `{name}`, which is no longer a parameter"))
+        };
         if !markup::variable_mentions(prose.text(), name).is_empty() {
             // The rule for parameters deals with a plain rename.
             clues.extend((!is_rename).then(|| clue("parameter-named").strong_if(!change.new.has(name))));
-        } else if !prose.find(&words::stems(name)).is_empty() && words::stems(name).iter().any(|stem| change.word(stem).new.is_none()) {
+        } else if !prose.find(&words::stems(name)).is_empty()
+            && words::stems(name).iter().any(|stem| change.word(stem).new.is_none())
+        {
             clues.push(clue(if is_rename { "parameter-renamed-word" } else { "parameter-word" }));
         }
     }
     let is_in_body = |role| matches!(role, Role::Body | Role::Returned | Role::Exception);
     let gone = change.deleted().filter(|token| token.kind == TokenKind::Word && is_in_body(token.role));
-    let is_own = |name: &str| change.pair.old.parameters.iter().any(|p| p.name == name) || ["null", "true", "false"].contains(&name);
+    let is_own = |name: &str| {
+        change.pair.old.parameters.iter().any(|p| p.name == name) || ["null", "true", "false"].contains(&name)
+    };
     let mut gone = gone.map(|token| token.text).filter(|name| !change.new.has(name) && !is_own(name)).unique();
     if let Some(name) = gone.find(|name| prose.text().contains(name) && prose.names(name)) {
         clues.push(if still_used(name) {
-            Clue::new(Rule::StaleMention, "name-moved", format!("the text names `{name}`, which the method no longer uses"))
+            Clue::new(
+                Rule::StaleMention,
+                "name-moved",
+                format!("the text names `{name}`, which the method no longer uses"),
+            )
         } else {
-            Clue::new(Rule::StaleMention, "name-vanished", format!("the text names `{name}`, which the file no longer uses"))
+            Clue::new(
+                Rule::StaleMention,
+                "name-vanished",
+                format!("the text names `{name}`, which the file no longer uses"),
+            )
         });
     }
     clues

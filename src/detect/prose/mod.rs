@@ -53,6 +53,11 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
 fn speaks_of_result(prose: &Prose) -> bool {
     match prose.part.tag() {
         Some(tag) => tag == "return",
-        None => prose.has("return") || prose.has("returned") || prose.text().starts_with("{@return") || prose.text().starts_with("Get"),
+        None => {
+            prose.has("return")
+                || prose.has("returned")
+                || prose.text().starts_with("{@return")
+                || prose.text().starts_with("Get")
+        }
     }
 }

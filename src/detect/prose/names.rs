@@ -8,10 +8,27 @@ use crate::{diff, words};
 
 /// Swapping one for the other reverses what a sentence says.
 const OPPOSITES: &[[&str; 2]] = &[
-    ["add", "remove"], ["after", "before"], ["ascending", "descending"], ["close", "open"], ["decode", "encode"],
-    ["decrement", "increment"], ["disable", "enable"], ["disabled", "enabled"], ["end", "start"], ["exclude", "include"],
-    ["first", "last"], ["input", "output"], ["left", "right"], ["lower", "upper"], ["max", "min"], ["maximum", "minimum"],
-    ["newest", "oldest"], ["next", "previous"], ["read", "write"], ["start", "stop"], ["height", "width"],
+    ["add", "remove"],
+    ["after", "before"],
+    ["ascending", "descending"],
+    ["close", "open"],
+    ["decode", "encode"],
+    ["decrement", "increment"],
+    ["disable", "enable"],
+    ["disabled", "enabled"],
+    ["end", "start"],
+    ["exclude", "include"],
+    ["first", "last"],
+    ["input", "output"],
+    ["left", "right"],
+    ["lower", "upper"],
+    ["max", "min"],
+    ["maximum", "minimum"],
+    ["newest", "oldest"],
+    ["next", "previous"],
+    ["read", "write"],
+    ["start", "stop"],
+    ["height", "width"],
 ];
 
 pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
@@ -19,7 +36,9 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     if old == new {
         return Vec::new();
     }
-    let clue = |kind, said: &str| Clue::new(Rule::StaleName, kind, format!("`{old}` is now `{new}`, but the text still says {said}"));
+    let clue = |kind, said: &str| {
+        Clue::new(Rule::StaleName, kind, format!("`{old}` is now `{new}`, but the text still says {said}"))
+    };
     if prose.names(old) && !change.new.has(old) {
         let is_class = change.pair.new.kind == Kind::Constructor;
         return vec![clue("name-named", &format!("`{old}`")).strong_if(!is_class || !change.pair.new.file.uses(old))];
@@ -29,7 +48,8 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
         let (lost, gained) = (&before[hunk.old.clone()], &after[hunk.new]);
         let is_said = |stem: &&String| prose.has(stem) && !words::is_filler(stem) && !after.contains(stem);
         let word = lost.iter().find(is_said)?;
-        let is_opposite = gained.iter().any(|other| OPPOSITES.iter().any(|pair| pair.contains(&&**word) && pair.contains(&&**other)));
+        let is_opposite =
+            gained.iter().any(|other| OPPOSITES.iter().any(|pair| pair.contains(&&**word) && pair.contains(&&**other)));
         let says_new_too = gained.iter().any(|stem| prose.has(stem));
         // The first word is the verb, which is mostly changed for a synonym.
         let kind = match (gained.is_empty(), hunk.old.start) {
@@ -38,7 +58,10 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
             _ => "name-noun",
         };
         let is_abbreviation = words::are_related(&lost.join(" "), &gained.join(" "));
-        let is_other_thing = kind == "name-noun" && change.word(word).is_gone() && !is_abbreviation && prose.find(&before[1..]).len() == 1;
+        let is_other_thing = kind == "name-noun"
+            && change.word(word).is_gone()
+            && !is_abbreviation
+            && prose.find(&before[1..]).len() == 1;
         Some(clue(kind, &format!("\"{word}\"")).strong_if((is_opposite || is_other_thing) && !says_new_too))
     };
     diff::hunks(&before, &after).into_iter().filter_map(from_hunk).take(1).collect()

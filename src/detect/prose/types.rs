@@ -16,7 +16,8 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     for (old, new) in change.changed_parameters() {
         let is_topic = tag == Some("param") && prose.part.argument() == Some(&old.name);
         if let Some(new) = new.filter(|new| new.ty != old.ty && (is_topic || matches!(tag, None | Some("return")))) {
-            let retyping = Retyping { what: format!("the type of `{}`", new.name), old: &old.ty, new: &new.ty, is_topic };
+            let retyping =
+                Retyping { what: format!("the type of `{}`", new.name), old: &old.ty, new: &new.ty, is_topic };
             clues.extend(retyping.clue(change, prose, ["param-named", "param-word", "param-shape", "param-other"]));
         }
     }
@@ -32,18 +33,34 @@ struct Retyping<'a> {
 }
 
 impl Retyping<'_> {
-    fn clue(&self, change: &CodeChange, prose: &Prose, [named, worded, shaped, other]: [&'static str; 4]) -> Option<Clue> {
+    fn clue(
+        &self,
+        change: &CodeChange,
+        prose: &Prose,
+        [named, worded, shaped, other]: [&'static str; 4],
+    ) -> Option<Clue> {
         let Self { what, old, new, is_topic } = self;
         let kept: Vec<_> = markup::identifiers(new).into_iter().map(|name| &new[name]).collect();
         let lost = markup::identifiers(old).into_iter().map(|name| &old[name]);
         let lost: Vec<_> = lost.filter(|name| !kept.contains(name) && !is_keyword(name) && name.len() > 1).collect();
-        let clue = |kind, detail: String| Clue::new(Rule::StaleType, kind, format!("{what} changed from `{old}` to `{new}`{detail}"));
+        let clue = |kind, detail: String| {
+            Clue::new(Rule::StaleType, kind, format!("{what} changed from `{old}` to `{new}`{detail}"))
+        };
 
         // `int` and `Integer` are one thing to a reader.
-        let is_boxing = |name: &str| kept.iter().any(|other| other.get(..3).zip(name.get(..3)).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b)) && Shape::of(other) != Shape::Other && Shape::of(other) == Shape::of(name));
+        let is_boxing = |name: &str| {
+            kept.iter().any(|other| {
+                other.get(..3).zip(name.get(..3)).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
+                    && Shape::of(other) != Shape::Other
+                    && Shape::of(other) == Shape::of(name)
+            })
+        };
         if let Some(name) = lost.iter().find(|name| prose.names(name) && !is_boxing(name)) {
             let names_new_too = kept.iter().any(|name| prose.names(name) && !old.contains(name));
-            return Some(clue(named, format!(", but the text still says `{name}`")).strong_if(!change.new.has(name) && !names_new_too));
+            return Some(
+                clue(named, format!(", but the text still says `{name}`"))
+                    .strong_if(!change.new.has(name) && !names_new_too),
+            );
         }
         let (before, after) = (Shape::of(old), Shape::of(new));
         let new_stems = words::stems(new);
@@ -62,8 +79,12 @@ impl Retyping<'_> {
                 _ => false,
             };
         match word {
-            Some(word) => Some(clue(worded, format!(", but the text still says \"{word}\"")).strong_if(is_contradicted)),
-            None if *is_topic => Some(clue(if before == after { other } else { shaped }, String::new()).strong_if(is_contradicted)),
+            Some(word) => {
+                Some(clue(worded, format!(", but the text still says \"{word}\"")).strong_if(is_contradicted))
+            }
+            None if *is_topic => {
+                Some(clue(if before == after { other } else { shaped }, String::new()).strong_if(is_contradicted))
+            }
             None => None,
         }
     }

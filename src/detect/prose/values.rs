@@ -10,7 +10,9 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     let swaps = change.hunks.iter().filter_map(|hunk| {
         let (old, new) = (&change.old.tokens[hunk.old.clone()], &change.new.tokens[hunk.new.clone()]);
         let old = old.iter().find(|token| !change.new.has(token.text) && is_stated(token, prose))?;
-        let new = new.iter().find(|token| token.kind == old.kind && token.value().is_some_and(|value| Some(value) != old.value()))?;
+        let new = new
+            .iter()
+            .find(|token| token.kind == old.kind && token.value().is_some_and(|value| Some(value) != old.value()))?;
         let is_plain_swap = hunk.old.len() <= 3 && hunk.new.len() <= 3 && !is_stated(new, prose);
         let (kind, is_telling) = match (old.kind, old.text) {
             (TokenKind::Number, "0" | "1") => ("value-small", old.role == Role::Returned && speaks_of_result(prose)),
@@ -29,8 +31,11 @@ fn is_stated(token: &CodeToken, prose: &Prose) -> bool {
     let Some(value) = token.value() else { return false };
     let is_whole = |words: &std::ops::Range<usize>| {
         let bytes = prose.bytes(words);
-        let in_decimal = prose.text()[bytes.end..].strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_numeric));
-        prose.identifier(words.start).start == bytes.start && prose.identifier(words.end - 1).end == bytes.end && !in_decimal
+        let in_decimal =
+            prose.text()[bytes.end..].strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_numeric));
+        prose.identifier(words.start).start == bytes.start
+            && prose.identifier(words.end - 1).end == bytes.end
+            && !in_decimal
     };
     // An exception's message often repeats the comment, and is reworded freely.
     let is_message = token.kind == TokenKind::Quoted && value.contains(' ') && !prose.text().contains(token.text);

@@ -20,7 +20,10 @@ pub fn of_method(change: &CodeChange) -> Vec<String> {
         events.push(format!("null{}", if change.new.returns_null() { '+' } else { '-' }));
     }
     let telling = |role| matches!(role, Some(Role::Returned | Role::Annotation | Role::Exception));
-    let in_body = change.changed_words().into_iter().filter(|(_, word)| word.is_fresh() && telling(word.new) || word.is_gone() && telling(word.old));
+    let in_body = change
+        .changed_words()
+        .into_iter()
+        .filter(|(_, word)| word.is_fresh() && telling(word.new) || word.is_gone() && telling(word.old));
     events.extend(in_body.take(4).map(|(stem, word)| format!("body{}{stem}", if word.is_fresh() { '+' } else { '-' })));
     events
 }
@@ -30,7 +33,11 @@ pub fn of_parameter(change: &CodeChange, part: &Part) -> Vec<String> {
     match part.argument().and_then(|name| change.parameter_change(name)) {
         Some((old, Some(new))) if old == new => vec!["own-kept".to_owned()],
         Some((old, Some(new))) => {
-            let is_rename = change.parameters.gone.iter().any(|(name, next)| *name == old.name && next.as_ref().is_some_and(|n| n.is_rename));
+            let is_rename = change
+                .parameters
+                .gone
+                .iter()
+                .any(|(name, next)| *name == old.name && next.as_ref().is_some_and(|n| n.is_rename));
             let fate = match (old.name == new.name, is_rename) {
                 (true, _) => "own-retyped",
                 (_, true) => "own-renamed",
@@ -56,7 +63,12 @@ fn retyping(what: &str, old: &str, new: &str) -> Vec<String> {
 fn rewording(what: &str, old: &str, new: &str) -> Vec<String> {
     let (old, new) = (words::split(old), words::split(new));
     let only_in = |a: &[String], b: &[String], sign| {
-        a.iter().rev().filter(|word| !b.contains(word)).take(3).map(|word| format!("{what}{sign}{word}")).collect::<Vec<_>>()
+        a.iter()
+            .rev()
+            .filter(|word| !b.contains(word))
+            .take(3)
+            .map(|word| format!("{what}{sign}{word}"))
+            .collect::<Vec<_>>()
     };
     let changed = (old != new).then(|| what.to_owned());
     [Vec::from_iter(changed), only_in(&new, &old, '+'), only_in(&old, &new, '-')].concat()
@@ -71,7 +83,9 @@ pub struct Slot {
 pub fn slots(change: &CodeChange, part: &Part) -> Vec<Slot> {
     let new = change.pair.new;
     let own = part.argument().and_then(|name| change.parameter_change(name)?.1);
-    let added = || new.declaration().parameters.iter().find(|p| change.pair.old.parameters.iter().all(|old| old.name != p.name));
+    let added = || {
+        new.declaration().parameters.iter().find(|p| change.pair.old.parameters.iter().all(|old| old.name != p.name))
+    };
     let parameter = own.or_else(added);
     let base = |ty: &str| erase(ty).trim_end_matches(['[', ']', '.']).to_owned();
     let ty = if own.is_some() { own.map(|p| p.ty.as_str()) } else { new.returns() };
@@ -84,5 +98,8 @@ pub fn slots(change: &CodeChange, part: &Part) -> Vec<Slot> {
         ("noun", noun),
         ("other", parameter.filter(|_| own.is_none()).map(|p| base(&p.ty))),
     ];
-    slots.into_iter().filter_map(|(name, text)| Some(Slot { name, text: text.filter(|text| text.len() > 1)? })).collect()
+    slots
+        .into_iter()
+        .filter_map(|(name, text)| Some(Slot { name, text: text.filter(|text| text.len() > 1)? }))
+        .collect()
 }

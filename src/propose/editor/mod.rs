@@ -4,6 +4,7 @@
 
 mod clauses;
 pub mod events;
+mod loose;
 pub mod patterns;
 mod phrase;
 mod swaps;
@@ -38,6 +39,17 @@ impl Step {
         Self { splices, origins: vec![origin] }
     }
 
+    /// With those of the other's splices that do not clash with its own.
+    fn merged(mut self, other: &Self) -> Self {
+        let is_free = |splice: &&Splice| !self.splices.iter().any(|own| own.overlaps(splice));
+        let free = other.splices.iter().filter(is_free).cloned().collect_vec();
+        if !free.is_empty() {
+            self.splices.extend(free);
+            self.origins.extend(other.origins.iter().cloned());
+        }
+        self
+    }
+
     fn and(&self, other: &Self) -> Option<Self> {
         let clashes = self.splices.iter().cartesian_product(&other.splices).any(|(a, b)| a.overlaps(b));
         (!clashes).then(|| Self {
@@ -45,6 +57,14 @@ impl Step {
             origins: [&self.origins[..], &other.origins].concat(),
         })
     }
+}
+
+/// The text with every swap in the header mirrored.
+pub fn mirrored(change: &CodeChange, prose: &Prose) -> String {
+    let swaps = swaps::direct(change, prose).into_iter().filter(|step| !step.origins[0].contains("after"));
+    let splices = swaps.reduce(|all, step| all.merged(&step)).map(|all| all.splices).unwrap_or_default();
+    let text = phrase::tidy(&text::splice(prose.text(), &splices), prose.text());
+    if markup::is_balanced_like(&text, prose.text()) { text } else { prose.text().to_owned() }
 }
 
 /// Distinct texts, none with the old wording.
@@ -57,10 +77,14 @@ pub fn candidates(change: &CodeChange, prose: &Prose, patterns: &Patterns) -> Ve
         let direct = swaps::direct(change, prose);
         let learned = patterns.steps(change, prose);
         let dropped = clauses::steps(change, prose);
-        let together = direct.iter().cloned().reduce(|all, step| all.and(&step).unwrap_or(all));
-        let likeliest = [&direct, &learned, &dropped].map(|steps| steps.iter().take(PAIRED)).into_iter().flatten();
-        let pairs = likeliest.collect_vec().into_iter().array_combinations().filter_map(|[a, b]| a.and(b)).collect_vec();
-        steps.extend(itertools::chain!(together, direct, learned, dropped, swaps::loose(change, prose), pairs));
+        let loose = loose::steps(change, prose);
+        let together = direct.iter().cloned().reduce(|all, step| all.merged(&step));
+        let distinct =
+            |steps: &[Step]| steps.iter().unique_by(|step| &step.splices).take(PAIRED).cloned().collect_vec();
+        let inflections = loose.partition_point(|step| step.origins[0] == "number");
+        let likeliest = [&direct[..], &learned, &dropped, &loose[..inflections]].map(distinct).concat();
+        let pairs = likeliest.iter().array_combinations().filter_map(|[a, b]| a.and(b)).collect_vec();
+        steps.extend(itertools::chain!(together, direct, learned, dropped, pairs, loose));
     }
     let (plain, edited) = steps.split_at(1);
     let with_argument = |step| argument.and(step);

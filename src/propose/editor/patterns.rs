@@ -61,7 +61,10 @@ impl Pattern {
             ">" => first().map(|at| at + 1..at + 1),
             _ => {
                 let length = stems.split(' ').count();
-                let at = prose.stems.windows(length).position(|window| window.iter().map(String::as_str).eq(stems.split(' ')))?;
+                let at = prose
+                    .stems
+                    .windows(length)
+                    .position(|window| window.iter().map(String::as_str).eq(stems.split(' ')))?;
                 Some(at..at + length)
             }
         }
@@ -70,7 +73,8 @@ impl Pattern {
     fn splices(&self, prose: &Prose, slots: &[Slot]) -> Option<Vec<Splice>> {
         let run = self.locate(prose)?;
         let fill = |text: String, slot: &Slot| {
-            text.replace(&format!("‹{}›", slot.name), &slot.text).replace(&format!("«{}»", slot.name), &phrase::spelled_out(&slot.text))
+            text.replace(&format!("‹{}›", slot.name), &slot.text)
+                .replace(&format!("«{}»", slot.name), &phrase::spelled_out(&slot.text))
         };
         let mut new = if self.text.is_ascii() { self.text.clone() } else { slots.iter().fold(self.text.clone(), fill) };
         if new.contains(['‹', '«']) {
@@ -85,7 +89,10 @@ impl Pattern {
         let splice = match &self.place[..1] {
             "*" => {
                 let start = prose.part.text[..prose.part.description_start()].trim_end().len();
-                Splice::new(start..text.strip_suffix('.').filter(|_| !new.is_empty()).unwrap_or(text).len().max(start), format!(" {new}"))
+                Splice::new(
+                    start..text.strip_suffix('.').filter(|_| !new.is_empty()).unwrap_or(text).len().max(start),
+                    format!(" {new}"),
+                )
             }
             "=" if new.is_empty() => return Some(phrase::delete(prose, &run)),
             "=" => {
@@ -95,7 +102,11 @@ impl Pattern {
             }
             "^" | "<" => {
                 let (at, first) = (word(run.start).start, prose.spans[run.start].clone());
-                if at == first.start && run.start == 0 && is_capital && !words::looks_like_code(&text[prose.identifier(0)]) {
+                if at == first.start
+                    && run.start == 0
+                    && is_capital
+                    && !words::looks_like_code(&text[prose.identifier(0)])
+                {
                     Splice::new(first, format!("{new} {}", words::decapitalize(prose.word(0))))
                 } else {
                     Splice::new(at..at, format!("{new} "))
@@ -104,7 +115,10 @@ impl Pattern {
             _ => Splice::new(word(run.start - 1).end..word(run.start - 1).end, format!(" {new}")),
         };
         // Words put into the middle of a link would break it.
-        let splits_code = run.start > 0 && run.start < prose.stems.len() && prose.is_in_code(run.start - 1) && prose.is_in_code(run.start);
+        let splits_code = run.start > 0
+            && run.start < prose.stems.len()
+            && prose.is_in_code(run.start - 1)
+            && prose.is_in_code(run.start);
         (!(splits_code && splice.text.contains(' '))).then(|| phrase::with_article(text, splice))
     }
 }
@@ -117,10 +131,15 @@ fn template(prose: &Prose, run: Range<usize>, slots: &[Slot]) -> Option<String> 
     let bytes = phrase::with_markup(prose.text(), prose.bytes(&run));
     let mut splices: Vec<Splice> = Vec::new();
     for slot in slots {
-        for found in prose.find(&words::stems(&slot.text)).iter().filter(|found| run.start <= found.start && found.end <= run.end) {
+        for found in prose
+            .find(&words::stems(&slot.text))
+            .iter()
+            .filter(|found| run.start <= found.start && found.end <= run.end)
+        {
             let range = prose.bytes(found);
             let written = &prose.text()[range.clone()];
-            let is_code = written == slot.text && (prose.is_in_code(found.start) || written.contains(char::is_uppercase));
+            let is_code =
+                written == slot.text && (prose.is_in_code(found.start) || written.contains(char::is_uppercase));
             let mut name = if is_code { format!("‹{}›", slot.name) } else { format!("«{}»", slot.name) };
             if words::split(written) != words::split(&slot.text) {
                 name.push('s');
@@ -133,8 +152,15 @@ fn template(prose: &Prose, run: Range<usize>, slots: &[Slot]) -> Option<String> 
     }
     let written = &prose.text()[bytes];
     let text = crate::text::splice(written, &splices);
-    let is_usable = written.is_ascii() && markup::is_balanced_like(written, "") && text.split(' ').count() <= MAX_PATTERN_WORDS;
-    is_usable.then(|| if run.start == 0 && !words::looks_like_code(&text[..text.find(' ').unwrap_or(text.len())]) { words::decapitalize(&text) } else { text })
+    let is_usable =
+        written.is_ascii() && markup::is_balanced_like(written, "") && text.split(' ').count() <= MAX_PATTERN_WORDS;
+    is_usable.then(|| {
+        if run.start == 0 && !words::looks_like_code(&text[..text.find(' ').unwrap_or(text.len())]) {
+            words::decapitalize(&text)
+        } else {
+            text
+        }
+    })
 }
 
 /// Patterns by the part's category and the event, each with how often it was right where it applied.
@@ -151,7 +177,9 @@ impl Patterns {
         let entry = |line: &str| {
             let [trigger, place, text, rate] = line.split('\t').collect_array()?;
             let pattern = Pattern { place: place.to_owned(), text: text.to_owned() };
-            place.starts_with(['*', '^', '$', '<', '>', '=']).then_some((trigger.to_owned(), (pattern, rate.parse().ok()?)))
+            place
+                .starts_with(['*', '^', '$', '<', '>', '='])
+                .then_some((trigger.to_owned(), (pattern, rate.parse().ok()?)))
         };
         Self(table.lines().filter_map(entry).into_group_map().into_iter().collect())
     }
@@ -159,8 +187,12 @@ impl Patterns {
     /// The likeliest first.
     pub(super) fn steps(&self, change: &CodeChange, prose: &Prose) -> Vec<Step> {
         let slots = events::slots(change, prose.part);
-        let triggers = events::of_part(change, prose.part).into_iter().map(|event| Self::trigger(prose.part.category(), &event));
-        let found = triggers.filter_map(|trigger| self.0.get(&trigger)).flatten().filter(|(pattern, _)| pattern.locate(prose).is_some());
+        let triggers =
+            events::of_part(change, prose.part).into_iter().map(|event| Self::trigger(prose.part.category(), &event));
+        let found = triggers
+            .filter_map(|trigger| self.0.get(&trigger))
+            .flatten()
+            .filter(|(pattern, _)| pattern.locate(prose).is_some());
         let step = |(pattern, rate): &(Pattern, f32)| {
             let origins = vec![
                 format!("pattern {} {}", pattern.place, pattern.text),
@@ -168,6 +200,11 @@ impl Patterns {
             ];
             Some(Step { splices: pattern.splices(prose, &slots)?, origins })
         };
-        found.sorted_by(|a, b| b.1.total_cmp(&a.1)).unique_by(|(pattern, _)| pattern).filter_map(step).take(MAX_STEPS).collect()
+        found
+            .sorted_by(|a, b| b.1.total_cmp(&a.1))
+            .unique_by(|(pattern, _)| pattern)
+            .filter_map(step)
+            .take(MAX_STEPS)
+            .collect()
     }
 }

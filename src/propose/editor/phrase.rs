@@ -27,7 +27,8 @@ fn joined_like(name: &str, like: &str, is_capital: bool) -> String {
     if is_acronym(like) && like.contains('_') {
         return pieces().map(str::to_uppercase).join("_");
     }
-    let piece = |piece: &str| words::capitalize(&if name.contains('_') { piece.to_lowercase() } else { piece.to_owned() });
+    let piece =
+        |piece: &str| words::capitalize(&if name.contains('_') { piece.to_lowercase() } else { piece.to_owned() });
     let camel: String = pieces().map(piece).collect();
     if is_capital || is_acronym(&camel) { camel } else { words::decapitalize(&camel) }
 }
@@ -44,7 +45,7 @@ pub fn replace(prose: &Prose, run: &Range<usize>, old: &str, new: &str) -> Vec<S
 
     let mut replacement = if is_literal || (is_exact && (is_code || (is_capital && !starts_sentence))) {
         new.to_owned()
-    } else if is_code && bytes.end <= identifier.end {
+    } else if is_code && bytes.end <= prose.qualified_name(run.start).end {
         joined_like(new, &text[identifier.clone()], is_capital)
     } else if is_capital && (!is_acronym(written) || starts_sentence) {
         words::capitalize(&spelled_out(new))
@@ -89,7 +90,11 @@ pub fn delete(prose: &Prose, run: &Range<usize>) -> Vec<Splice> {
         next = match (prose.word(run.start).starts_with(char::is_uppercase), prose.word(run.end)) {
             (true, word) if run.start == 0 => words::capitalize(word),
             (false, word) if in_identifier && starts_identifier && !is_acronym(word) => words::decapitalize(word),
-            (_, word) => text[bytes.end..prose.spans[run.end].start].chars().filter(|_| !starts_identifier).chain(word.chars()).collect(),
+            (_, word) => text[bytes.end..prose.spans[run.end].start]
+                .chars()
+                .filter(|_| !starts_identifier)
+                .chain(word.chars())
+                .collect(),
         };
         bytes.end = prose.spans[run.end].end;
     }
@@ -100,7 +105,8 @@ pub fn delete(prose: &Prose, run: &Range<usize>) -> Vec<Splice> {
 pub fn with_markup(text: &str, bytes: Range<usize>) -> Range<usize> {
     let start = OPENERS.iter().find_map(|open| text[..bytes.start].strip_suffix(open)).map_or(bytes.start, str::len);
     let closers = ["}", "</code>", "</tt>", "`", "]"];
-    let end = closers.iter().find(|close| text[bytes.end..].starts_with(**close)).map_or(bytes.end, |c| bytes.end + c.len());
+    let end =
+        closers.iter().find(|close| text[bytes.end..].starts_with(**close)).map_or(bytes.end, |c| bytes.end + c.len());
     let options = [start..end, start..bytes.end, bytes.start..end];
     options.into_iter().find(|range| markup::is_balanced_like(&text[range.clone()], "")).unwrap_or(bytes)
 }
@@ -111,17 +117,31 @@ pub fn with_article(text: &str, splice: Splice) -> Vec<Splice> {
     let before = OPENERS.iter().find_map(|open| before.strip_suffix(open)).unwrap_or(before);
     let article = before.strip_suffix(' ').map(|rest| (rest.len(), rest.rsplit(' ').next().unwrap_or_default()));
     let first = markup::word_spans(&splice.text).first().map(|span| &splice.text[span.clone()]);
-    let fix = article.zip(first).filter(|((_, old), _)| ["a", "an", "A", "An"].contains(old)).map(|((end, old), first)| {
-        let new = words::article(first);
-        Splice::new(end - old.len()..end, if old.starts_with('A') { words::capitalize(new) } else { new.to_owned() })
-    });
+    let fix =
+        article.zip(first).filter(|((_, old), _)| ["a", "an", "A", "An"].contains(old)).map(|((end, old), first)| {
+            let new = words::article(first);
+            Splice::new(
+                end - old.len()..end,
+                if old.starts_with('A') { words::capitalize(new) } else { new.to_owned() },
+            )
+        });
     fix.filter(|fix| text[fix.range.clone()] != fix.text).into_iter().chain([splice]).collect()
 }
 
 /// Mends the spaces and punctuation that a deletion leaves behind.
 pub fn tidy(text: &str, original: &str) -> String {
     let mut text = text.split_whitespace().join(" ");
-    for (stray, clean) in [(" ,", ","), (" ;", ";"), (" .", "."), (",.", "."), (";.", "."), (",,", ","), (" ()", ""), ("( ", "("), (" )", ")")] {
+    for (stray, clean) in [
+        (" ,", ","),
+        (" ;", ";"),
+        (" .", "."),
+        (",.", "."),
+        (";.", "."),
+        (",,", ","),
+        (" ()", ""),
+        ("( ", "("),
+        (" )", ")"),
+    ] {
         if !original.contains(stray) && text.contains(stray) {
             text = text.replace(stray, clean);
         }

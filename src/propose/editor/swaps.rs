@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::{Step, phrase};
-use crate::java::{CodeChange, CodeToken, Role, Shape, TokenKind, erase, is_keyword};
+use crate::java::{CodeChange, CodeToken, Role, TokenKind, erase, is_keyword};
 use crate::javadoc::{Prose, markup};
 use crate::text::Splice;
 use crate::{diff, words};
@@ -13,7 +13,6 @@ use crate::{diff, words};
 /// In a hunk with more ways than this to pair names, only those that share a word are paired.
 const MAX_FREE_PAIRS: usize = 9;
 const MAX_SWAPS: usize = 40;
-const MAX_LOOSE_STEPS: usize = 90;
 
 /// In the code, `old` became `new`.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -31,7 +30,8 @@ pub fn arguments(change: &CodeChange, prose: &Prose) -> Vec<Step> {
     let rename = |to: &str, origin: &str| Step::new(vec![Splice::new(range.clone(), to)], format!("argument {origin}"));
     if let Some(variable) = name.strip_prefix('<').map(|rest| rest.trim_end_matches('>')) {
         let is_gone = new.type_parameters.iter().all(|p| p.name != variable);
-        let fresh = new.type_parameters.iter().filter(|p| is_gone && old.type_parameters.iter().all(|q| q.name != p.name));
+        let fresh =
+            new.type_parameters.iter().filter(|p| is_gone && old.type_parameters.iter().all(|q| q.name != p.name));
         return fresh.map(|p| rename(&format!("<{}>", p.name), "type")).collect();
     }
     if part.tag() == Some("throws") {
@@ -42,7 +42,8 @@ pub fn arguments(change: &CodeChange, prose: &Prose) -> Vec<Step> {
         return Vec::new();
     }
     let successor = change.parameters.gone.iter().find(|(gone, _)| gone == name).and_then(|(_, next)| next.as_ref());
-    let mut steps = Vec::from_iter(successor.map(|next| rename(&next.name, if next.is_rename { "renamed" } else { "replaced" })));
+    let mut steps =
+        Vec::from_iter(successor.map(|next| rename(&next.name, if next.is_rename { "renamed" } else { "replaced" })));
     for other in new.parameters.iter().filter(|p| successor.is_none_or(|next| next.name != p.name)).take(6) {
         let is_new = old.parameters.iter().all(|p| p.name != other.name);
         let step = rename(&other.name, if is_new { "added" } else { "kept" });
@@ -68,7 +69,11 @@ fn header_swaps(change: &CodeChange, prose: &Prose) -> Vec<Swap> {
         let replaced = diff::hunks(&before, &after).into_iter();
         let replaced = replaced.flat_map(|hunk| itertools::iproduct!(&before[hunk.old], &after[hunk.new]));
         let mut swaps = replaced.take(MAX_FREE_PAIRS).map(|(old, new)| swap(old, new, source)).collect_vec();
-        swaps.push(swap(erase(old).trim_end_matches(['[', ']', '.']), erase(new).trim_end_matches(['[', ']', '.']), source));
+        swaps.push(swap(
+            erase(old).trim_end_matches(['[', ']', '.']),
+            erase(new).trim_end_matches(['[', ']', '.']),
+            source,
+        ));
         swaps
     };
     let mut swaps = Vec::new();
@@ -93,15 +98,25 @@ fn body_swaps(change: &CodeChange, prose: &Prose) -> Vec<Swap> {
     let said = |token: &CodeToken| token.value().unwrap_or_else(|| token.text.to_owned());
     let mut swaps = Vec::new();
     for hunk in &change.hunks {
-        let names = |tokens: &[CodeToken<'_>]| tokens.iter().filter(|token| token.role != Role::Syntax).map(|t| (said(t), t.kind, t.role)).take(50).collect_vec();
+        let names = |tokens: &[CodeToken<'_>]| {
+            tokens
+                .iter()
+                .filter(|token| token.role != Role::Syntax)
+                .map(|t| (said(t), t.kind, t.role))
+                .take(50)
+                .collect_vec()
+        };
         let (old, new) = (names(&change.old.tokens[hunk.old.clone()]), names(&change.new.tokens[hunk.new.clone()]));
         for (before, kind, role) in &old {
             let stems = words::stems(before);
             if !stems.iter().any(|stem| prose.has(stem) && !words::is_filler(stem)) {
                 continue;
             }
-            let shares_word = |after: &str| words::stems(after).iter().any(|stem| stems.contains(stem) && !words::is_filler(stem));
-            let partners = new.iter().filter(|(after, other, _)| other == kind && (old.len() * new.len() <= MAX_FREE_PAIRS || shares_word(after)));
+            let shares_word =
+                |after: &str| words::stems(after).iter().any(|stem| stems.contains(stem) && !words::is_filler(stem));
+            let partners = new.iter().filter(|(after, other, _)| {
+                other == kind && (old.len() * new.len() <= MAX_FREE_PAIRS || shares_word(after))
+            });
             let source = match (kind, role) {
                 (TokenKind::Number, _) => "number",
                 (TokenKind::Quoted, _) => "text",
@@ -121,7 +136,7 @@ fn steps_for(prose: &Prose, swap: &Swap) -> Vec<Step> {
     let mut add = |level: &str, places: Vec<Vec<Splice>>| {
         let origin = |count: &str| format!("{} {level} {count}", swap.source);
         let single = |splices: &Vec<Splice>, count| Step::new(splices.clone(), origin(count));
-        let all = places.iter().map(|place| single(place, "")).reduce(|all, step| all.and(&step).unwrap_or(all));
+        let all = places.iter().map(|place| single(place, "")).reduce(|all, step| all.merged(&step));
         steps.extend(all.map(|all| single(&all.splices, "all")));
         if let [first, .., last] = &places[..] {
             steps.extend([single(first, "first"), single(last, "last")]);
@@ -132,7 +147,9 @@ fn steps_for(prose: &Prose, swap: &Swap) -> Vec<Step> {
         let spans = words::spans(name);
         name[spans[run.start].start..spans[run.end - 1].end].to_owned()
     };
-    let replaced = |stems: &[String], old: &str, new: &str| prose.find(stems).iter().map(|run| phrase::replace(prose, run, old, new)).collect();
+    let replaced = |stems: &[String], old: &str, new: &str| {
+        prose.find(stems).iter().map(|run| phrase::replace(prose, run, old, new)).collect()
+    };
     add("whole", replaced(&before, &swap.old, &swap.new));
     if after.is_empty() {
         return steps;
@@ -160,54 +177,9 @@ fn steps_for(prose: &Prose, swap: &Swap) -> Vec<Step> {
             add("head", replaced(&lost[lost.len() - 1..], &last(&swap.old, &hunk.old), &last(&swap.new, &hunk.new)));
         }
     }
+    // The name in full in one place, and a piece of it in another.
+    let everywhere =
+        steps.iter().filter(|step| step.origins[0].ends_with("all")).cloned().reduce(|all, step| all.merged(&step));
+    steps.extend(everywhere.map(|all| Step::new(all.splices, format!("{} everywhere", swap.source))));
     steps
-}
-
-/// Edits with less behind them: any words that left the code give way to any that entered its header.
-pub fn loose(change: &CodeChange, prose: &Prose) -> Vec<Step> {
-    let is_doubtful = |word: usize| {
-        let (stem, usage) = (&prose.stems[word], change.word(&prose.stems[word]));
-        !words::is_filler(stem) && usage.old.is_some() && (usage.old != usage.new || usage.deleted.is_some_and(|role| role <= Role::Returned))
-    };
-    let mut runs: Vec<Range<usize>> = Vec::new();
-    for (_, group) in (0..prose.stems.len()).chunk_by(|&word| is_doubtful(word)).into_iter().filter(|(doubtful, _)| *doubtful) {
-        let group = group.collect_vec();
-        let (first, last) = (group[0], group[group.len() - 1]);
-        let in_identifier = |word: &usize| [first, last].iter().any(|&end| prose.identifier(end) == prose.identifier(*word));
-        let whole = (0..prose.stems.len()).filter(in_identifier).collect_vec();
-        runs.extend([first..last + 1, whole[0]..whole[whole.len() - 1] + 1]);
-    }
-    let runs = runs.into_iter().unique().take(5).collect_vec();
-
-    let mut steps = Vec::new();
-    let shapes = change.changed_parameters().filter_map(|(old, new)| Some((&*old.ty, &*new?.ty))).chain(change.result_change());
-    if shapes.into_iter().any(|(old, new)| Shape::of(old) != Shape::of(new)) {
-        let in_code = (0..prose.stems.len()).filter(|&word| change.word(&prose.stems[word]).old.is_some() && !words::is_filler(&prose.stems[word]));
-        for word in in_code.filter(|&word| !prose.is_in_code(word)).take(4) {
-            let written = prose.word(word);
-            let other = if written.to_lowercase() == prose.stems[word] { words::plural(written) } else { words::singular(written) };
-            steps.push(Step::new(vec![Splice::new(prose.spans[word].clone(), other)], "number".to_owned()));
-        }
-    }
-    let fresh = fresh_phrases(change, prose);
-    for run in &runs {
-        steps.push(Step::new(phrase::delete(prose, run), "loose deleted".to_owned()));
-    }
-    for ((new, source), run) in itertools::iproduct!(&fresh, &runs) {
-        let old = &prose.text()[prose.bytes(run)];
-        if markup::is_balanced_like(old, "") {
-            steps.push(Step::new(phrase::replace(prose, run, old, new), format!("loose {source}")));
-        }
-    }
-    steps.truncate(MAX_LOOSE_STEPS);
-    steps
-}
-
-fn fresh_phrases(change: &CodeChange, prose: &Prose) -> Vec<(String, &'static str)> {
-    let slots = super::events::slots(change, prose.part).into_iter().map(|slot| (slot.text, slot.name));
-    let is_fresh = |token: &&CodeToken| token.role <= Role::Returned && !change.old.has(token.text);
-    let tokens = change.inserted().filter(is_fresh).sorted_by_key(|token| token.role).map(|token| (token.text.to_owned(), token.role.into()));
-    let single_words = change.changed_words().into_iter().filter(|(_, word)| word.is_fresh() && word.new <= Some(Role::ParameterType));
-    let single_words = single_words.map(|(stem, _)| (stem.to_owned(), "word"));
-    slots.chain(tokens.take(6)).chain(single_words.take(6)).unique_by(|(text, _)| words::split(text)).collect()
 }

@@ -54,15 +54,19 @@ pub fn read_update(reply: &str, old: &Part) -> Option<Answer> {
             best.filter(|line| likeness(line) >= 0.4)?.to_owned()
         }
     };
-    let quoted = ['"', '`'].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote).filter(|inner| !inner.contains(quote)));
+    let quoted = ['"', '`']
+        .iter()
+        .find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote).filter(|inner| !inner.contains(quote)));
     let new = Part::alone(quoted.unwrap_or(&text));
     let new_words = words::split(&new.text);
     if new_words == [UNCHANGED] || (new_words == old_words && !old_words.is_empty()) {
         return Some(Answer::Unchanged);
     }
     // A refusal or a remark shares little with the part.
-    let is_about_it = is_marked || old.tag().is_some() || old_words.is_empty() || diff::similarity(&old_words, &new_words) >= 0.3;
-    let is_fit = new.tag() == old.tag() && !new.description().is_empty() && new_words.len() <= 2 * old_words.len() + MORE_WORDS;
+    let is_about_it =
+        is_marked || old.tag().is_some() || old_words.is_empty() || diff::similarity(&old_words, &new_words) >= 0.3;
+    let is_fit =
+        new.tag() == old.tag() && !new.description().is_empty() && new_words.len() <= 2 * old_words.len() + MORE_WORDS;
     (is_about_it && is_fit && is_harmless(&new.text, &old.text)).then_some(Answer::Text(new.text))
 }
 
@@ -74,10 +78,19 @@ fn is_harmless(text: &str, old: &str) -> bool {
         let active = ["://", "```", "<script", "<iframe", "<img", "<a ", "<style", "<svg", "<!--", "docmend:", "todo"];
         [at_words].into_iter().chain(active.map(|mark| lower.matches(mark).count())).collect_vec()
     };
-    let has_attributes = |text: &str| text.split('<').skip(1).any(|tag| tag.split('>').next().is_some_and(|tag| tag.starts_with(char::is_alphabetic) && tag.contains('=')));
-    let adds_nothing = count(text).into_iter().zip(count(old)).all(|(new, old)| new <= old) && (!has_attributes(text) || has_attributes(old));
+    let has_attributes = |text: &str| {
+        text.split('<').skip(1).any(|tag| {
+            tag.split('>').next().is_some_and(|tag| tag.starts_with(char::is_alphabetic) && tag.contains('='))
+        })
+    };
+    let adds_nothing = count(text).into_iter().zip(count(old)).all(|(new, old)| new <= old)
+        && (!has_attributes(text) || has_attributes(old));
     let braces = |text: &str| text.matches('{').count() as isize - text.matches('}').count() as isize;
-    markup::is_inert(text) && !text.starts_with(['/', '*']) && !text.contains('\u{FFFD}') && adds_nothing && braces(text) == braces(old)
+    markup::is_inert(text)
+        && !text.starts_with(['/', '*'])
+        && !text.contains('\u{FFFD}')
+        && adds_nothing
+        && braces(text) == braces(old)
 }
 
 /// Lines such as `2: it now throws`, as indexes below `count` with their reasons.
@@ -93,6 +106,7 @@ pub fn read_doubts(reply: &str, count: usize) -> Vec<(usize, String)> {
 
 /// A number from 1 to `count`, as an index.
 pub fn read_number(reply: &str, count: usize) -> Option<usize> {
-    let number: usize = payload(reply).0.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()?;
+    let number: usize =
+        payload(reply).0.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()?;
     number.checked_sub(1).filter(|&index| index < count)
 }

@@ -83,9 +83,12 @@ impl Budget {
 
     pub fn summary(&self) -> Option<String> {
         let state = self.state();
-        let used = format!("{}, {} tokens in, {} out", counted(state.requests, "request"), state.tokens[0], state.tokens[1]);
+        let used =
+            format!("{}, {} tokens in, {} out", counted(state.requests, "request"), state.tokens[0], state.tokens[1]);
         match &state.problem {
-            Some(problem) => Some(format!("the LLM left some or all of the work to the offline editor: {problem} ({used})")),
+            Some(problem) => {
+                Some(format!("the LLM left some or all of the work to the offline editor: {problem} ({used})"))
+            }
             None => (state.requests > 0).then(|| format!("the LLM was used for {used}")),
         }
     }

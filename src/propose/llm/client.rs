@@ -39,7 +39,12 @@ enum Failure {
 
 impl Client {
     pub fn new(settings: LlmSettings) -> Self {
-        Self { budget: Budget::new(settings.time, settings.requests), settings, http: OnceLock::new(), refused: Mutex::default() }
+        Self {
+            budget: Budget::new(settings.time, settings.requests),
+            settings,
+            http: OnceLock::new(),
+            refused: Mutex::default(),
+        }
     }
 
     /// The characters that a prompt may have. Some servers cut a longer one without a word.
@@ -81,7 +86,8 @@ impl Client {
                 Err(Failure::Final(problem)) => (problem, true),
             };
             // A server may quote the key in its complaint.
-            self.budget.fail(self.settings.key.iter().fold(problem, |problem, key| problem.replace(key, "***")), is_final);
+            self.budget
+                .fail(self.settings.key.iter().fold(problem, |problem, key| problem.replace(key, "***")), is_final);
             return None;
         }
     }
@@ -94,15 +100,24 @@ impl Client {
         });
         let http = http.as_ref().map_err(|error| Failure::Final(error.to_string()))?;
         let refused = *self.refused.lock().unwrap_or_else(PoisonError::into_inner);
-        let response = protocol::request(http, &self.settings, prompt, refused).timeout(timeout).send().map_err(|error| match error {
-            _ if error.is_timeout() => Failure::Final(self.budget.too_slow()),
-            _ if error.is_connect() => Failure::Final(format!("cannot connect to {}", self.settings.url.origin().ascii_serialization())),
-            _ => Failure::Passing(error.without_url().to_string(), None),
-        })?;
+        let response =
+            protocol::request(http, &self.settings, prompt, refused).timeout(timeout).send().map_err(|error| {
+                match error {
+                    _ if error.is_timeout() => Failure::Final(self.budget.too_slow()),
+                    _ if error.is_connect() => Failure::Final(format!(
+                        "cannot connect to {}",
+                        self.settings.url.origin().ascii_serialization()
+                    )),
+                    _ => Failure::Passing(error.without_url().to_string(), None),
+                }
+            })?;
         let (status, pause) = (response.status(), retry_after(response.headers()));
         let should_retry = response.headers().get("x-should-retry").map(|value| value == "true");
         let mut body = String::new();
-        response.take(MAX_REPLY_BYTES).read_to_string(&mut body).map_err(|_| Failure::Passing("its answer broke off".into(), None))?;
+        response
+            .take(MAX_REPLY_BYTES)
+            .read_to_string(&mut body)
+            .map_err(|_| Failure::Passing("its answer broke off".into(), None))?;
         if status.is_success() {
             let reply = serde_json::from_str(&body).ok().and_then(|json| protocol::reply(self.settings.api, &json));
             return reply.ok_or_else(|| Failure::Final("its answer is no chat reply; check the URL".into()));
@@ -116,7 +131,9 @@ impl Client {
                 *shared = shared.and(refused.after(&body));
                 Failure::Adjusted
             }
-            StatusCode::BAD_REQUEST | StatusCode::PAYLOAD_TOO_LARGE | StatusCode::UNPROCESSABLE_ENTITY => Failure::Prompt(problem),
+            StatusCode::BAD_REQUEST | StatusCode::PAYLOAD_TOO_LARGE | StatusCode::UNPROCESSABLE_ENTITY => {
+                Failure::Prompt(problem)
+            }
             _ => Failure::Final(problem),
         })
     }

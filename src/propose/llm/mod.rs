@@ -7,28 +7,22 @@ mod client;
 mod prompt;
 mod protocol;
 
-use std::sync::OnceLock;
-
 pub use answer::{Answer, read_update};
 use client::Client;
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use crate::java::{CodeChange, Member};
 use crate::javadoc::{Comment, Part};
 use crate::rank::features::Subject;
-use crate::settings::LlmSettings;
 use crate::request::Request;
+use crate::settings::LlmSettings;
 
 /// LLMCup asks once with each number of examples.
 const SHOTS: [usize; 4] = [0, 1, 3, 5];
 pub const MAX_EXAMPLES: usize = 5;
-const REQUESTS_AT_ONCE: usize = 8;
 
 pub struct Llm {
     client: Client,
-    /// Threads that mostly wait, so there are more of them than cores.
-    pool: OnceLock<Option<rayon::ThreadPool>>,
 }
 
 #[derive(Default)]
@@ -40,24 +34,19 @@ pub struct Updates {
 
 impl Llm {
     pub fn new(settings: LlmSettings) -> Self {
-        Self { client: Client::new(settings), pool: OnceLock::new() }
-    }
-
-    /// Runs tasks that wait for the LLM together, and returns their results in order.
-    pub fn side_by_side<T: Send, R: Send>(&self, items: Vec<T>, task: impl Fn(T) -> R + Sync + Send) -> Vec<R> {
-        let pool = || self.pool.get_or_init(|| rayon::ThreadPoolBuilder::new().num_threads(REQUESTS_AT_ONCE).build().ok()).as_ref();
-        match (items.len() > 1).then(pool).flatten() {
-            Some(pool) => pool.install(|| items.into_par_iter().with_max_len(1).map(task).collect()),
-            None => items.into_iter().map(task).collect(),
-        }
+        Self { client: Client::new(settings) }
     }
 
     /// `examples` come nearest first.
     pub fn updates(&self, subject: &Subject, examples: &[&Request]) -> Updates {
         let room = self.client.prompt_room();
-        let prompts = SHOTS.iter().map(|&shots| prompt::update(subject, &examples[..shots.min(examples.len())], room)).unique();
+        let prompts =
+            SHOTS.iter().map(|&shots| prompt::update(subject, &examples[..shots.min(examples.len())], room)).unique();
         let mut updates = Updates::default();
-        for reply in self.side_by_side(prompts.collect(), |prompt| self.client.ask(&prompt)).into_iter().flatten() {
+        for reply in crate::threads::side_by_side(prompts.collect(), SHOTS.len(), |prompt| self.client.ask(&prompt))
+            .into_iter()
+            .flatten()
+        {
             match read_update(&reply, subject.prose.part) {
                 Some(Answer::Text(text)) => updates.texts.push(text),
                 Some(Answer::Unchanged) => updates.unchanged += 1,

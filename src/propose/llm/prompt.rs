@@ -44,8 +44,16 @@ fn method_diff(old: &str, new: &str, room: usize) -> String {
     let [old, new] = [old, new].map(|code| code.lines().map(str::trim).filter(|line| !line.is_empty()).collect_vec());
     let lines = diff::interleave(&old, &new);
     let render = |context: usize| {
-        let is_near = |at: usize| at == 0 || lines[at.saturating_sub(context)..lines.len().min(at + context + 1)].iter().any(|(op, _)| *op != Op::Equal);
-        let shown = lines.iter().enumerate().map(|(at, (op, line))| if is_near(at) { format!("{} {line}", op.sign()) } else { "  ...".to_owned() });
+        let is_near = |at: usize| {
+            at == 0
+                || lines[at.saturating_sub(context)..lines.len().min(at + context + 1)]
+                    .iter()
+                    .any(|(op, _)| *op != Op::Equal)
+        };
+        let shown = lines
+            .iter()
+            .enumerate()
+            .map(|(at, (op, line))| if is_near(at) { format!("{} {line}", op.sign()) } else { "  ...".to_owned() });
         shown.dedup_by(|a, b| a == b && a == "  ...").join("\n")
     };
     let diff = [100, 3].into_iter().map(render).find(|diff| diff.len() <= room).unwrap_or_else(|| render(0));
@@ -69,7 +77,10 @@ pub fn update(subject: &Subject, examples: &[&Request], room: usize) -> Prompt {
             shown.insert_str(0, &example);
         }
     }
-    Prompt { has_examples: !shown.is_empty(), ..Prompt::new(&format!("{UPDATE_TASK}\n\n{shown}The case:\n{case}\n\n{UPDATE_FORMAT}")) }
+    Prompt {
+        has_examples: !shown.is_empty(),
+        ..Prompt::new(&format!("{UPDATE_TASK}\n\n{shown}The case:\n{case}\n\n{UPDATE_FORMAT}"))
+    }
 }
 
 fn numbered(texts: &[&str]) -> String {

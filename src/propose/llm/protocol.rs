@@ -21,8 +21,12 @@ pub struct Refused {
 impl Refused {
     /// Adds the parameter that an error names.
     pub fn after(self, error: &str) -> Self {
-        let names_limit = error.contains("max_tokens") && (error.contains("max_completion_tokens") || error.contains("nsupported"));
-        Self { temperature: self.temperature || error.contains("temperature"), max_tokens: self.max_tokens || names_limit }
+        let names_limit =
+            error.contains("max_tokens") && (error.contains("max_completion_tokens") || error.contains("nsupported"));
+        Self {
+            temperature: self.temperature || error.contains("temperature"),
+            max_tokens: self.max_tokens || names_limit,
+        }
     }
 
     pub fn and(self, other: Self) -> Self {
@@ -53,7 +57,8 @@ pub fn request(client: &Client, settings: &LlmSettings, prompt: &Prompt, refused
     url.set_path(&format!("{base}{endpoint}"));
 
     let request = client.post(url).json(&body);
-    let request = if settings.api == Api::Anthropic { request.header("anthropic-version", "2023-06-01") } else { request };
+    let request =
+        if settings.api == Api::Anthropic { request.header("anthropic-version", "2023-06-01") } else { request };
     match (&settings.key, settings.api) {
         (None, _) => request,
         (Some(key), Api::Openai) => request.bearer_auth(key),
@@ -78,8 +83,12 @@ pub fn reply(api: Api, body: &Value) -> Option<Reply> {
         }
     };
     let blocks = content.as_array().into_iter().flatten().filter(|block| block["type"] == "text");
-    let mut text: String = content.as_str().into_iter().chain(blocks.filter_map(|block| block["text"].as_str())).collect();
-    if ["length", "content_filter", "max_tokens", "refusal", "model_context_window_exceeded"].iter().any(|cut| stop == cut) {
+    let mut text: String =
+        content.as_str().into_iter().chain(blocks.filter_map(|block| block["text"].as_str())).collect();
+    if ["length", "content_filter", "max_tokens", "refusal", "model_context_window_exceeded"]
+        .iter()
+        .any(|cut| stop == cut)
+    {
         text.truncate(text.find(super::answer::CLOSE).map_or(0, |at| at + super::answer::CLOSE.len()));
     }
     Some(Reply { text, tokens: usage.map(|field| body["usage"][field].as_u64().unwrap_or(0)) })

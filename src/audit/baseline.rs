@@ -1,0 +1,60 @@
+//! Findings that a team has accepted for now, so that only new ones are reported.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use crate::finding::Report;
+use crate::storage;
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Baseline {
+    format: u32,
+    findings: Vec<Entry>,
+}
+
+/// Only `id` is compared; the rest is for whoever reviews the file.
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    id: String,
+    path: String,
+    method: String,
+    rule: String,
+}
+
+pub fn write(report: &Report, path: &Path) -> Result<()> {
+    let entries = report.findings().flat_map(|finding| {
+        finding.reasons.iter().map(|reason| Entry {
+            id: finding.fingerprint(reason),
+            path: finding.path.clone(),
+            method: crate::text::readable(&finding.method),
+            rule: reason.rule.to_string(),
+        })
+    });
+    let baseline = Baseline { format: FORMAT, findings: entries.unique_by(|entry| entry.id.clone()).collect() };
+    storage::write_atomically(
+        path,
+        format!("{}\n", serde_json::to_string_pretty(&baseline)?).as_bytes(),
+        storage::permissions(0o644),
+    )
+}
+
+/// Drops each finding whose every reason is in the baseline, and returns how many that was.
+pub fn subtract(report: &mut Report, path: &Path) -> Result<usize> {
+    let baseline: Option<Baseline> = storage::read_versioned(path, FORMAT)?;
+    let baseline =
+        baseline.with_context(|| format!("there is no baseline {}; make it with --write-baseline", path.display()))?;
+    let known: FxHashSet<_> = baseline.findings.into_iter().map(|entry| entry.id).collect();
+    let before = report.findings().count();
+    for file in &mut report.files {
+        file.findings
+            .retain(|finding| finding.reasons.iter().any(|reason| !known.contains(&finding.fingerprint(reason))));
+    }
+    report.files.retain(|file| !file.findings.is_empty());
+    Ok(before - report.findings().count())
+}

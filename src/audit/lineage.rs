@@ -1,0 +1,57 @@
+//! Each file's earlier versions along the first-parent line, through renames.
+
+use std::path::Path;
+
+use git2::Oid;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::finding::FileReport;
+use crate::git::{ChangedFile, Commit, HistoryRange, Repository, Version};
+
+pub struct Lineages<'a> {
+    commits: &'a [Commit],
+    /// The changes that left a file at each path, newest first, with the index of their commit.
+    by_path: FxHashMap<&'a Path, Vec<(usize, &'a ChangedFile)>>,
+}
+
+impl<'a> Lineages<'a> {
+    pub fn new(commits: &'a [Commit]) -> Self {
+        let mut by_path: FxHashMap<&Path, Vec<_>> = FxHashMap::default();
+        for (index, commit) in commits.iter().enumerate() {
+            commit.files.iter().for_each(|file| by_path.entry(&file.path).or_default().push((index, file)));
+        }
+        Self { commits, by_path }
+    }
+
+    /// Each commit that edited the file, newest first, with the content before it.
+    pub fn of(&self, path: &Path) -> impl Iterator<Item = (&'a Commit, Oid)> {
+        let change_from = |path: &Path, first: usize| {
+            let changes = self.by_path.get(path)?;
+            changes.get(changes.partition_point(|(index, _)| *index < first)).copied()
+        };
+        let changes =
+            std::iter::successors(change_from(path, 0), move |(index, file)| change_from(&file.old_path, index + 1));
+        let edits = changes.filter(|(_, file)| file.old != file.new);
+        edits.map_while(
+            |(index, file)| if let Version::Blob(id) = file.old { Some((&self.commits[index], id)) } else { None },
+        )
+    }
+}
+
+/// Where a merge brought the change, and only one of its commits touched the file, names that commit instead.
+pub fn look_behind_merges(repository: &Repository, report: &mut FileReport) {
+    let origins =
+        report.findings.iter_mut().filter_map(|finding| finding.origin.as_mut()).filter(|origin| origin.is_merge);
+    for (merge, origins) in origins.into_group_map_by(|origin| origin.commit.clone()) {
+        let range = HistoryRange {
+            after: Some(format!("{merge}^")),
+            head: Some(merge),
+            path: Some(report.source.path.clone()),
+            ..HistoryRange::default()
+        };
+        if let Ok([commit]) = repository.history(&range).as_deref() {
+            origins.into_iter().for_each(|origin| *origin = commit.origin(std::mem::take(&mut origin.old_code)));
+        }
+    }
+}

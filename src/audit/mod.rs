@@ -1,0 +1,107 @@
+//! Finds the comments that went stale anywhere in history and still are.
+
+pub mod baseline;
+mod lineage;
+mod timeline;
+
+use anyhow::Result;
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::detect::links::{self, Break, Links};
+use crate::engine::{Engine, Faults, FileCheck};
+use crate::finding::{FileReport, Report, Skipped, display_path};
+use crate::git::{ChangedFile, HistoryRange, Repository, Scope, Version};
+use crate::history;
+use crate::java::JavaFile;
+use lineage::Lineages;
+
+#[derive(Default)]
+struct Traced {
+    faults: Faults,
+    breaks: Vec<Break>,
+}
+
+/// Audits the files at `HEAD` that `is_wanted` accepts. With `since`, only changes from that date on count.
+pub fn audit(
+    engine: &Engine,
+    repository: &Repository,
+    is_wanted: impl Fn(&ChangedFile) -> bool + Sync,
+    since: Option<String>,
+) -> Result<Report> {
+    let head = repository.commit_id("HEAD")?;
+    let all = repository.list(&Scope::Range { base: head.clone(), head: head.clone() }, &[])?;
+    let is_audited = |file: &ChangedFile| engine.checks.covers(&file.path) && is_wanted(file);
+    let content = |file: &ChangedFile| match file.new {
+        Version::Blob(id) => repository.blobs().read(id),
+        _ => Ok(Vec::new()),
+    };
+    let range = HistoryRange { head: Some(head), since, first_parent: true, ..HistoryRange::default() };
+    let (commits, referenced) = rayon::join(
+        || repository.history(&range),
+        || {
+            all.par_iter()
+                .filter(|file| is_audited(file))
+                .flat_map_iter(|file| links::referenced(&content(file).unwrap_or_default()))
+                .collect::<FxHashSet<_>>()
+        },
+    );
+    let (commits, classes) = (commits?, referenced.iter().map(|(class, _)| class.as_str()).collect::<FxHashSet<_>>());
+    let (lineages, names) = (Lineages::new(&commits), referenced.iter().map(|(_, name)| name.as_str()).collect());
+
+    // A file outside the audit still matters if one inside refers to its members.
+    let is_referenced = |file: &ChangedFile| {
+        file.path.file_stem().and_then(|stem| stem.to_str()).is_some_and(|class| classes.contains(class))
+    };
+    let files = all.iter().filter(|file| is_audited(file) || is_referenced(file)).collect_vec();
+    let bar = history::progress(files.len(), "files");
+    let trace = |source: &&ChangedFile| {
+        bar.inc(1);
+        let Ok(file) = JavaFile::parse(&content(source).unwrap_or_default()) else { return Ok(Traced::default()) };
+        let (path, no_neighbours) = (display_path(&source.path), |_: &str| Vec::new());
+        let mut check = FileCheck::new(engine, &path, &file, &no_neighbours);
+        let wants_breaks = is_referenced(source) || !links::referenced(file.text.as_bytes()).is_empty();
+        let past = timeline::Past::trace(
+            repository,
+            &file,
+            lineages.of(&source.path),
+            is_audited(source),
+            wants_breaks.then_some(&names),
+        )?;
+        past.check(engine, &mut check)?;
+        Ok(Traced { faults: check.faults, breaks: past.breaks })
+    };
+    let traced = files.par_iter().with_max_len(1).map(trace).collect::<Result<Vec<_>>>()?;
+    let (faults, breaks): (Vec<_>, Vec<_>) = traced.into_iter().map(|traced| (traced.faults, traced.breaks)).unzip();
+    let links = Links::new(breaks.iter().flatten());
+
+    let conclude = |(source, faults): (&ChangedFile, Faults)| {
+        let path = display_path(&source.path);
+        let skip = |cause: anyhow::Error| Skipped { path: path.clone(), reason: cause.to_string() };
+        let bytes = content(source).map_err(skip)?;
+        let file = JavaFile::parse(&bytes).map_err(|cause| skip(cause.into()))?;
+        let no_neighbours = |_: &str| Vec::new();
+        let mut check = FileCheck::new(engine, &path, &file, &no_neighbours);
+        check.faults = faults;
+        check.add_links(&links);
+        let findings = check.findings();
+        if findings.is_empty() {
+            return Ok(None);
+        }
+        file.verify().map_err(|cause| skip(cause.into()))?;
+        Ok(Some(FileReport { source: source.clone(), file, findings }))
+    };
+    let results: Vec<_> =
+        files.into_par_iter().zip(faults).filter(|(file, _)| is_audited(file)).map(conclude).collect();
+    let checked = results.len();
+    let (reports, skipped): (Vec<_>, Vec<_>) = results.into_iter().partition_result();
+    let mut report = Report { files: reports.into_iter().flatten().collect(), skipped, checked, notes: engine.notes() };
+    report.files.par_iter_mut().for_each(|file| lineage::look_behind_merges(repository, file));
+    if repository.is_shallow {
+        report.notes.push(
+            "the clone is shallow, so older changes were not seen; `git fetch --unshallow` brings them".to_owned(),
+        );
+    }
+    Ok(report)
+}

@@ -1,0 +1,189 @@
+//! Follows one file's methods back in time, to the code that each part of their comments was written for.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use git2::Oid;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::detect::links::{self, Break};
+use crate::detect::{Case, Fault, inline};
+use crate::engine::{Engine, FileCheck};
+use crate::git::{Commit, Origin, Repository};
+use crate::history;
+use crate::java::{self, JavaFile, Kind, Member, Pair};
+use crate::javadoc::{Comment, markup};
+
+/// A declaration in some version of the file.
+#[derive(Clone)]
+struct Snapshot {
+    /// Absent for today's version.
+    file: Option<Rc<JavaFile>>,
+    index: usize,
+}
+
+/// One of today's declarations, and what is known of its past.
+struct Timeline<'a> {
+    today: Member<'a>,
+    /// The oldest version of it that has been reached.
+    oldest: Snapshot,
+    /// Each commit that changed its code, newest first, with the declaration before it.
+    changes: Vec<(&'a Commit, Snapshot)>,
+    /// The parts of today's comment that `oldest` has too: each one's index and wording.
+    unsettled: Vec<(usize, Vec<String>)>,
+    /// For the other parts: how many of `changes` came after they were written, and the declaration then.
+    settled: Vec<(Vec<usize>, usize, Snapshot)>,
+    /// A comment in its body holds a name that its code lacks.
+    has_stray_name: bool,
+}
+
+impl<'a> Timeline<'a> {
+    fn member<'s>(&self, snapshot: &'s Snapshot) -> Member<'s>
+    where
+        'a: 's,
+    {
+        Member { file: snapshot.file.as_deref().unwrap_or(self.today.file), index: snapshot.index }
+    }
+
+    /// The parts that the `earlier` comment lacks were written for the code of `oldest`.
+    fn settle(&mut self, earlier: Option<&Comment>) {
+        let wordings =
+            earlier.iter().flat_map(|comment| &comment.parts).map(|part| markup::wording(&part.text)).collect_vec();
+        let written = self
+            .unsettled
+            .extract_if(.., |(_, wording)| !wordings.contains(wording))
+            .map(|(part, _)| part)
+            .collect_vec();
+        if !written.is_empty() && !self.changes.is_empty() {
+            self.settled.push((written, self.changes.len(), self.oldest.clone()));
+        }
+    }
+
+    fn is_open(&self) -> bool {
+        !self.unsettled.is_empty() || self.has_stray_name
+    }
+
+    /// The first commit from which on the rule has found fault without a break.
+    fn culprit(&self, engine: &Engine, written: &Snapshot, changes: usize, fault: &Fault) -> usize {
+        let mut culprit = 0;
+        while culprit + 1 < changes {
+            let pair = Pair { old: self.member(written), new: self.member(&self.changes[culprit].1) };
+            let Some(case) = Case::with_comment(pair, self.today.comment()) else { break };
+            if !engine.suspects(&case, fault) {
+                break;
+            }
+            culprit += 1;
+        }
+        culprit
+    }
+
+    fn origin(&self, change: usize) -> Origin {
+        let (commit, before) = &self.changes[change];
+        commit.origin(self.member(before).excerpt().to_owned())
+    }
+}
+
+pub struct Past<'a> {
+    timelines: Vec<Timeline<'a>>,
+    /// As they stand against today's file.
+    pub breaks: Vec<Break>,
+}
+
+impl<'a> Past<'a> {
+    /// `referenced` holds the names of the members that links refer to, if this file's matter.
+    pub fn trace(
+        repository: &Repository,
+        today: &'a JavaFile,
+        edits: impl Iterator<Item = (&'a Commit, Oid)>,
+        with_comments: bool,
+        referenced: Option<&FxHashSet<&str>>,
+    ) -> Result<Self> {
+        let start = |member: Member<'a>| Timeline {
+            today: member,
+            oldest: Snapshot { file: None, index: member.index },
+            changes: Vec::new(),
+            unsettled: member
+                .comment()
+                .iter()
+                .flat_map(|comment| &comment.parts)
+                .map(|part| markup::wording(&part.text))
+                .enumerate()
+                .collect(),
+            settled: Vec::new(),
+            has_stray_name: member.is_callable() && inline::has_stray_name(member),
+        };
+        let mut open = today
+            .members()
+            .filter(|member| with_comments && member.kind != Kind::Field)
+            .map(start)
+            .filter(Timeline::is_open)
+            .collect_vec();
+        let mut past = Self { timelines: Vec::new(), breaks: Vec::new() };
+        let (mut blobs, mut newer) = (repository.blobs(), None::<Rc<JavaFile>>);
+        for (commit, id) in edits {
+            if open.is_empty() && referenced.is_none() {
+                break;
+            }
+            let Some(older) = history::read(&mut blobs, id)?.map(Rc::new) else { continue };
+            let pairs = java::pair(&older, newer.as_deref().unwrap_or(today));
+            for broken in referenced.iter().flat_map(|names| {
+                links::breaks(&older, &pairs)
+                    .into_iter()
+                    .filter(|broken| names.contains(broken.name()) || broken.has_successor())
+            }) {
+                past.breaks.extend(broken.as_of(today, &past.breaks, commit.origin(String::new())));
+            }
+            let by_new: FxHashMap<usize, Pair> = pairs.iter().map(|pair| (pair.new.index, *pair)).collect();
+            for timeline in &mut open {
+                let Some(&pair) = by_new.get(&timeline.oldest.index) else {
+                    timeline.settle(None);
+                    timeline.has_stray_name = false;
+                    continue;
+                };
+                if pair.old.doc_text() != pair.new.doc_text() {
+                    timeline.settle(pair.old.comment().as_ref());
+                }
+                timeline.oldest = Snapshot { file: Some(Rc::clone(&older)), index: pair.old.index };
+                if timeline.is_open() && pair.code_changed() {
+                    timeline.changes.push((commit, timeline.oldest.clone()));
+                }
+            }
+            past.timelines.extend(
+                open.extract_if(.., |timeline| !timeline.is_open()).filter(|timeline| !timeline.changes.is_empty()),
+            );
+            newer = Some(older);
+        }
+        open.iter_mut().for_each(|timeline| timeline.settle(None));
+        past.timelines.extend(open);
+        Ok(past)
+    }
+
+    /// Checks today's comments against the code that they were written for.
+    pub fn check(&self, engine: &Engine, check: &mut FileCheck) -> Result<()> {
+        for timeline in &self.timelines {
+            for (at, (parts, changes, written)) in timeline.settled.iter().enumerate() {
+                let Some(case) = Case::new(Pair { old: timeline.member(written), new: timeline.today }) else {
+                    continue;
+                };
+                // A missing tag belongs to no part; it is measured from when the oldest part was written.
+                let is_oldest = at + 1 == timeline.settled.len();
+                let mut faults = engine.diagnose(&case)?;
+                faults.retain(|fault| fault.part.map_or(is_oldest, |part| parts.contains(&part)));
+                for fault in &mut faults {
+                    fault.origin = Some(timeline.origin(timeline.culprit(engine, written, *changes, fault)));
+                }
+                check.add_faults(&case, faults)?;
+            }
+            for (change, (_, before)) in
+                timeline.changes.iter().enumerate().filter(|_| inline::has_stray_name(timeline.today))
+            {
+                check.add_inline(
+                    Pair { old: timeline.member(before), new: timeline.today },
+                    Some(timeline.origin(change)),
+                );
+            }
+        }
+        Ok(())
+    }
+}

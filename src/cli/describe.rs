@@ -1,0 +1,87 @@
+//! `docmend describe`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::fix::Selection;
+use super::{Exit, output};
+use crate::describe::{self, Describer, Documented};
+use crate::engine::{Change, Patience};
+use crate::finding::{FileReport, Report, Skipped, display_path};
+use crate::git::{Repository, Scope};
+use crate::java::{JavaFile, Visibility};
+use crate::report::terminal::Advice;
+use crate::report::{Format, counted};
+use crate::settings::Overrides;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The files and folders whose methods to describe [default: all]
+    paths: Vec<PathBuf>,
+    #[arg(long, value_parser = Format::for_changes(), default_value = "text", conflicts_with = "write")]
+    format: Format,
+    /// Write the comments to the work tree
+    #[arg(long)]
+    write: bool,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+const ON_DISK: Scope = Scope::WorkTree { base: None };
+
+/// The documented methods of all tracked files.
+pub fn corpus(repository: &Repository) -> Result<Vec<Documented>> {
+    let change = Change { files: repository.list(&ON_DISK, &[])?, repository: None };
+    let parsed = change.files.par_iter().filter_map(|file| JavaFile::parse(&change.read(&file.new).ok()?).ok());
+    Ok(parsed.flat_map_iter(|file| Documented::all_in(&file)).collect())
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let repository = super::current_repository()?;
+    let mut overrides = args.overrides.clone();
+    let least = overrides.checks.visibility.take().unwrap_or(Visibility::Protected);
+    let engine = super::engine_for(&repository, &overrides, Patience::Review)?;
+    let change = Change { files: repository.on_disk(&repository.relative_paths(&args.paths)?)?, repository: None };
+    let describer = Describer::new(corpus(&repository)?);
+
+    let describe_file = |source: &crate::git::ChangedFile| {
+        let path = display_path(&source.path);
+        let file =
+            match change.read(&source.new).and_then(|bytes| Ok(JavaFile::parse_after(&JavaFile::default(), &bytes)?)) {
+                Ok(file) => file,
+                Err(cause) => return Ok(Err(Skipped { path, reason: cause.to_string() })),
+            };
+        let members: Vec<_> =
+            file.members().filter(|member| member.visibility >= least && describe::lacks_comment(*member)).collect();
+        let (findings, wanted) = (describe::findings(&engine, &describer, &path, &file, &members)?, members.len());
+        Ok(Ok((wanted, (!findings.is_empty()).then(|| FileReport { source: source.clone(), file, findings }))))
+    };
+    let results = engine
+        .for_each(&change.files.iter().filter(|file| engine.checks.covers(&file.path)).collect::<Vec<_>>(), |file| {
+            describe_file(file)
+        })?;
+    let (mut report, mut wanted) = (Report { checked: results.len(), notes: engine.notes(), ..Report::default() }, 0);
+    for result in results {
+        match result {
+            Ok((count, file)) => {
+                wanted += count;
+                report.files.extend(file);
+            }
+            Err(skipped) => report.skipped.push(skipped),
+        }
+    }
+    let offered = report.findings().count();
+    let hint = if args.write || offered == 0 { "" } else { "; add --write to write them" };
+    report.notes.push(format!(
+        "of {} without a comment, {offered} got one good enough to offer{hint}",
+        counted(wanted, "method")
+    ));
+    if args.write {
+        super::fix::apply(&repository, &report, &Selection { all: true, interactive: false }, false, "")?;
+    } else {
+        output::print(&report, args.format, &Advice { has_no_summary: true, ..Advice::default() }, true)?;
+    }
+    Ok(Exit::Clean)
+}

@@ -1,0 +1,64 @@
+//! Writes a whole comment around a summary, in the style of the file's others.
+
+use itertools::Itertools;
+
+use crate::java::{JavaFile, Member, erase};
+use crate::javadoc::{Comment, Edit, Style};
+use crate::propose::editor::spelled_out;
+use crate::propose::wording::Wordings;
+use crate::text;
+
+#[derive(Clone, Copy)]
+pub struct Habits {
+    is_markdown: bool,
+    has_tags: bool,
+    is_one_line: bool,
+}
+
+impl Habits {
+    pub fn of(file: &JavaFile) -> Self {
+        let methods = || file.members().filter(|member| member.is_callable());
+        let mostly = |all: Vec<&str>, test: fn(&&str) -> bool| 2 * all.iter().copied().filter(test).count() > all.len();
+        let taggable =
+            methods().filter(|method| !method.parameters.is_empty()).filter_map(Member::doc_text).collect_vec();
+        let untagged = methods().filter_map(Member::doc_text).filter(|doc| !doc.contains(" @")).collect_vec();
+        Self {
+            is_markdown: mostly(file.members().filter_map(Member::doc_text).collect(), |doc| doc.starts_with("///")),
+            has_tags: !mostly(taggable, |doc| !doc.contains("@param")),
+            is_one_line: mostly(untagged, |doc| !doc.contains('\n')),
+        }
+    }
+}
+
+/// The text to insert before the member's first token; `None` if that does not start a line.
+pub fn write(member: Member, summary: &str, habits: Habits, wordings: &Wordings, style: &Style) -> Option<String> {
+    let (source, start) = (&member.file.text, member.source_range().start);
+    let indent = Some(&source[text::line_start(source, start)..start]).filter(|before| before.trim().is_empty())?;
+    let blank = match habits {
+        Habits { is_markdown: true, .. } => "/// _".to_owned(),
+        Habits { is_one_line: true, .. } if text::columns(indent) + summary.len() < 72 => "/** _ */".to_owned(),
+        _ => style.with_line_breaks(&format!("/**\n{indent} * _\n{indent} */")),
+    };
+    let blank = Comment::parse(&blank, indent);
+
+    let tag = |head: String, plain: Option<String>| {
+        Some(format!("{head} {}", wordings.describe(member, &blank, &head).or(plain)?))
+    };
+    let the = |name: &str| Some(format!("the {}", spelled_out(name)));
+    let types = member.type_parameters.iter().map(|p| tag(format!("@param <{}>", p.name), None));
+    let parameters = member
+        .parameters
+        .iter()
+        .map(|p| tag(format!("@param {}", p.name), the(if p.name.len() > 2 { &p.name } else { &p.ty })));
+    let result = member.returns().map(|ty| {
+        let said = ["Returns ", "Gets ", "Creates "].iter().find_map(|verb| summary.strip_prefix(verb));
+        tag("@return".to_owned(), said.map(|rest| rest.trim_end_matches('.').to_owned()).or_else(|| the(&erase(ty))))
+    });
+    let exceptions = member.throws.iter().map(|ty| tag(format!("@throws {}", erase(ty)), None));
+    let tags = itertools::chain!(types, parameters, result, exceptions).flatten().filter(|_| habits.has_tags);
+    let edits = [Edit::replace(0, 0..1, summary)]
+        .into_iter()
+        .chain(tags.map(|text| Edit::AddTag { text, before: None }))
+        .collect_vec();
+    Some(style.with_line_breaks(&format!("{}\n{indent}", blank.edited(&edits, style))))
+}

@@ -1,0 +1,96 @@
+//! A method as the summarizers see it, and a documented one as an example for them.
+
+use itertools::Itertools;
+
+use crate::java::{JavaFile, Kind, Member, TokenKind, erase, is_keyword};
+use crate::words;
+
+/// A body's first words tell what it is about; the rest would drown out the header.
+const BODY_WORDS: usize = 12;
+const MAX_SUMMARY_WORDS: usize = 30;
+
+#[derive(Clone)]
+pub struct Method {
+    /// The first word of its name, or `new` for a constructor.
+    pub verb: String,
+    /// The rest of its name, or a constructor's class.
+    pub noun: String,
+    pub class: String,
+    pub returns: Option<String>,
+    /// Its header with an empty body, to compare with another method's.
+    pub header: String,
+    /// The distinct words of its code.
+    pub words: Vec<String>,
+    /// What retrieval knows it by.
+    pub terms: Vec<String>,
+}
+
+impl Method {
+    pub fn of(member: Member) -> Self {
+        let class = member.parent().map(|class| class.name.clone()).unwrap_or_default();
+        let split = words::spans(&member.name).get(1).map_or(member.name.len(), |second| second.start);
+        let (verb, noun) =
+            if member.kind == Kind::Constructor { ("new", member.name.as_str()) } else { member.name.split_at(split) };
+        let name = words::split(&member.name);
+        let types = member.erased_parameters();
+        let parameters = member
+            .parameters
+            .iter()
+            .flat_map(|p| [words::split(&p.name), words::split(&erase(&p.ty))])
+            .flatten()
+            .collect_vec();
+        let result = words::split(&erase(member.result.as_deref().unwrap_or("new")));
+        let names = member.file.tokens[member.body.clone()].iter().filter(|token| token.kind == TokenKind::Word);
+        let names = names.map(|token| token.text(&member.file.text)).filter(|name| !is_keyword(name));
+        let body = names.flat_map(words::split).unique().take(BODY_WORDS).collect_vec();
+
+        let tagged = |tag: &str, words: &[String]| words.iter().map(|word| format!("{tag} {word}")).collect_vec();
+        let whole = [
+            format!("name {}", member.name),
+            format!("verb {verb}"),
+            format!("types {}", types.join(",")),
+            format!("class {class}"),
+        ];
+        let terms = [
+            tagged("word", &name),
+            tagged("word", &name),
+            whole.to_vec(),
+            whole[..2].to_vec(),
+            tagged("in", &parameters),
+            tagged("out", &result),
+            tagged("body", &body),
+        ]
+        .concat();
+        let declared = member.parameters.iter().map(|p| format!("{} {}", p.ty, p.name)).join(", ");
+        Self {
+            verb: verb.trim_end_matches('_').to_lowercase(),
+            noun: noun.to_owned(),
+            returns: member.returns().map(erase),
+            header: format!("{} {}({declared}) {{}}", member.result.as_deref().unwrap_or_default(), member.name),
+            words: [name, parameters, result, words::split(&class), body].concat().into_iter().unique().collect(),
+            terms,
+            class,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Documented {
+    pub method: Method,
+    pub summary: String,
+}
+
+impl Documented {
+    pub fn all_in(file: &JavaFile) -> Vec<Self> {
+        let documented = |member: Member| {
+            let summary = member.comment()?.summary()?.text.clone();
+            let is_usable =
+                !summary.contains("{@inheritDoc") && (2..=MAX_SUMMARY_WORDS).contains(&summary.split(' ').count());
+            is_usable.then(|| Self { method: Method::of(member), summary })
+        };
+        file.members()
+            .filter(|member| member.is_callable() && member.doc.is_some() && !member.is_generated())
+            .filter_map(documented)
+            .collect()
+    }
+}

@@ -1,0 +1,97 @@
+//! Summaries for methods that have none: several summarizers propose, Ensum picks, and QAcom withholds a poor one.
+
+mod comment;
+mod corpus;
+mod ensum;
+mod template;
+
+use anyhow::Result;
+pub use corpus::{Documented, Method};
+pub use ensum::{Describer, Proposal, Summarizer, TARGET_BLEU};
+use rustc_hash::FxHashSet;
+
+use crate::detect::Rule;
+use crate::engine::{Change, Engine};
+use crate::finding::{FileReport, Finding, Reason, Repair, Report, display_path};
+use crate::git::ChangedFile;
+use crate::java::{self, JavaFile, Member, Visibility};
+use crate::javadoc::Style;
+use crate::propose::wording::Wordings;
+use crate::text::{self, LineIndex};
+
+/// Whether a reader would look for a comment here. An override has its parent's, and a test needs none.
+pub fn lacks_comment(member: Member) -> bool {
+    let is_exempt = member.annotations.iter().any(|name| {
+        name == "Override" || name.ends_with("Test") || name.starts_with("Before") || name.starts_with("After")
+    });
+    member.is_callable() && member.doc.is_none() && !member.ignored && !is_exempt && !member.is_generated()
+}
+
+/// A finding for each of the members that gets a summary good enough to offer.
+pub fn findings(
+    engine: &Engine,
+    describer: &Describer,
+    path: &str,
+    file: &JavaFile,
+    members: &[Member],
+) -> Result<Vec<Finding>> {
+    let summaries = engine.for_each(members, |&member| {
+        let asked = engine.llm.as_ref().and_then(|llm| llm.summary_of(member));
+        Ok(describer.describe(&Method::of(member), asked))
+    })?;
+    let (wordings, style, lines) =
+        (Wordings::new(file, &|_| Vec::new()), Style::of(&file.text), LineIndex::new(&file.text));
+    let habits = comment::Habits::of(file);
+    let finding = |(&member, summary): (&Member, Option<Proposal>)| {
+        let summary = summary.filter(|summary| text::fits_encoding(&summary.text, &file.text))?;
+        let start = member.source_range().start;
+        let message = format!("`{}` has no comment; this one comes from {}", member.name, summary.summarizer);
+        Some(Finding {
+            path: path.to_owned(),
+            line: lines.line_at(start),
+            end_line: lines.line_at(start),
+            method: member.label(),
+            certain: false,
+            confidence: (summary.score() * 100.0).round() / 100.0,
+            reasons: vec![Reason { rule: Rule::CommentMissing, message, certain: false, settled_by: [false, true] }],
+            comment: String::new(),
+            suggestion: Some(Repair {
+                text: comment::write(member, &summary.text, habits, &wordings, &style)?,
+                edits: Vec::new(),
+            }),
+            fix: None,
+            origin: None,
+            range: start..start,
+            member: member.index,
+        })
+    };
+    Ok(members.iter().zip(summaries).filter_map(finding).collect())
+}
+
+/// Adds a finding for each new public method of the change that gets a summary. Its files are the whole corpus.
+pub fn add_new_methods(engine: &Engine, change: &Change, report: &mut Report) -> Result<()> {
+    let parse = |version| JavaFile::parse(&change.read(version).ok()?).ok();
+    let is_checked =
+        |source: &&ChangedFile| report.skipped.iter().all(|skipped| skipped.path != display_path(&source.path));
+    let files: Vec<_> = change
+        .files
+        .iter()
+        .filter(is_checked)
+        .filter_map(|source| Some((source, parse(&source.old)?, parse(&source.new)?)))
+        .collect();
+    let describer = Describer::new(files.iter().flat_map(|(_, _, new)| Documented::all_in(new)).collect());
+    for (source, old, file) in files {
+        let known: FxHashSet<_> = java::pair(&old, &file).iter().map(|pair| pair.new.index).collect();
+        let is_wanted = |member: &Member| {
+            !known.contains(&member.index) && member.visibility == Visibility::Public && lacks_comment(*member)
+        };
+        let members: Vec<_> = file.members().filter(is_wanted).collect();
+        let findings = findings(engine, &describer, &display_path(&source.path), &file, &members)?;
+        match report.files.iter_mut().find(|other| other.source.path == source.path) {
+            Some(other) => other.findings.extend(findings),
+            None if findings.is_empty() => {}
+            None => report.files.push(FileReport { source: source.clone(), file, findings }),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,183 @@
+//! The members that a change took out of reach of references to them.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::git::Origin;
+use crate::java::{JavaFile, Kind, Member, Pair, Visibility, erase};
+
+/// What every class inherits, whatever it declares.
+const OBJECT_METHODS: &[&str] = &["equals", "hashCode", "toString", "clone", "finalize", "name", "values", "valueOf"];
+
+/// A member as a reference spells it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Signature {
+    pub name: String,
+    /// For each parameter, its type without arguments and, for a type variable, the erasure; `None` for a field.
+    pub parameters: Option<Vec<[String; 2]>>,
+}
+
+impl Signature {
+    fn of(member: Member) -> Self {
+        let spellings = |ty: &str| {
+            let written = erase(ty);
+            let base = written.trim_end_matches(['[', ']', '.']);
+            let variable = member
+                .ancestors()
+                .find_map(|scope| scope.declaration().type_parameters.iter().find(|p| p.name == base));
+            let bound =
+                variable.map(|p| erase(p.ty.trim_start_matches("extends ").split('&').next().unwrap_or_default()));
+            let erased =
+                bound.map(|bound| if bound.is_empty() { "Object".to_owned() } else { bound } + &written[base.len()..]);
+            [erased.unwrap_or_else(|| written.clone()), written]
+        };
+        let parameters =
+            (member.kind != Kind::Field).then(|| member.parameters.iter().map(|p| spellings(&p.ty)).collect());
+        Self { name: member.name.clone(), parameters }
+    }
+
+    /// `types` are those of a reference with this name; one without a list matches any member.
+    pub fn accepts(&self, types: Option<&[&str]>) -> bool {
+        let Some(types) = types else { return true };
+        self.parameters
+            .as_ref()
+            .is_some_and(|own| own.len() == types.len() && own.iter().zip(types).all(|(own, ty)| is_spelled(own, ty)))
+    }
+}
+
+/// `written` may be qualified, and may be followed by the parameter's name.
+pub(super) fn is_spelled(spellings: &[String; 2], written: &str) -> bool {
+    let unnamed = written.trim().rsplit_once(' ').filter(|(_, name)| name.chars().all(crate::java::is_identifier_char));
+    let written = erase(unnamed.map_or(written, |(ty, _)| ty)).replace("...", "[]");
+    spellings.iter().any(|spelling| spelling.replace("...", "[]") == written)
+}
+
+/// A member that references can no longer reach by its old signature.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Break {
+    /// Other files can refer to it.
+    pub is_shared: bool,
+    /// The class that held it, as it is named now: `Outer.Inner`.
+    pub owner: String,
+    pub package: String,
+    pub(super) old: Signature,
+    pub(super) successor: Option<Signature>,
+    /// The members with the old name that the class still has.
+    pub(super) remaining: Vec<Signature>,
+    /// The declaring file's imports, to spell new parameter types in other files.
+    pub(super) imports: Vec<String>,
+    /// No superclass or code generator can still supply the old member.
+    pub(super) is_certain: bool,
+    /// The successor is the same member beyond doubt.
+    pub(super) is_evident: bool,
+    pub(super) origin: Option<Origin>,
+}
+
+impl Break {
+    pub fn name(&self) -> &str {
+        &self.old.name
+    }
+
+    pub fn has_successor(&self) -> bool {
+        self.successor.is_some()
+    }
+
+    /// A break from the past as it stands in today's file, after the `newer` ones; `None` if it no longer tells.
+    pub fn as_of(self, today: &JavaFile, newer: &[Self], origin: Origin) -> Option<Self> {
+        let class = today.members().find(|class| class.is_type() && class.qualified_name() == self.owner)?;
+        let named = |name: &str| {
+            today
+                .members()
+                .filter(|member| member.name == name && is_in_reach(*member, class))
+                .map(Signature::of)
+                .collect_vec()
+        };
+        let next = |signature: &Signature| {
+            newer.iter().rev().find(|later| later.owner == self.owner && later.old == *signature)
+        };
+        let (successor, is_evident) = match &self.successor {
+            Some(successor) if named(&successor.name).contains(successor) => (Some(successor.clone()), self.is_evident),
+            successor => successor
+                .as_ref()
+                .and_then(next)
+                .map_or((None, false), |later| (later.successor.clone(), self.is_evident && later.is_evident)),
+        };
+        // Over the years, a superclass or a generator may have come to supply the old member.
+        let is_alone = (class.supertypes.is_empty() || self.old.name == class.name) && !generates_members(today);
+        (is_alone || (successor.is_some() && self.is_certain)).then(|| Self {
+            remaining: named(&self.old.name),
+            is_certain: self.is_certain && is_alone,
+            package: today.package.clone(),
+            imports: today.imports.clone(),
+            origin: Some(origin),
+            successor,
+            is_evident,
+            ..self
+        })
+    }
+
+    /// What a reference from another file holds: `Pool#grow`.
+    pub fn qualified_reference(&self) -> String {
+        format!("{}#{}", self.owner.rsplit('.').next().unwrap_or_default(), self.old.name)
+    }
+}
+
+fn generates_members(file: &JavaFile) -> bool {
+    file.imports.iter().any(|import| import.starts_with("lombok."))
+}
+
+/// Whether the class declares the member, or inherits it from another class of its file.
+fn is_in_reach(member: Member, class: Member) -> bool {
+    member.parent().is_some_and(|owner| owner.index == class.index || class.supertypes.contains(&owner.name))
+}
+
+/// The members of `old` that a reference may have lost.
+pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
+    let successors: FxHashMap<usize, Pair> = pairs.iter().map(|pair| (pair.old.index, *pair)).collect();
+    let is_intact = |member: &Member| {
+        let same = |pair: &Pair| pair.new.name == member.name && pair.new.parameters == member.parameters;
+        successors.get(&member.index).is_some_and(same)
+    };
+    let changed: Vec<_> = old.members().filter(|member| !member.is_type() && !is_intact(member)).collect();
+    let Some(new) = pairs.first().map(|pair| pair.new.file).filter(|_| !changed.is_empty()) else { return Vec::new() };
+    let by_name = new.members().into_group_map_by(|member| member.declaration().name.as_str());
+    let changed_overloads = changed.iter().counts_by(|member| (member.parent, member.declaration().name.as_str()));
+    let generates_members = generates_members(new);
+
+    let to_break = |member: &Member| {
+        let class = successors.get(&member.parent?)?.new;
+        let pair = successors.get(&member.index).filter(|pair| pair.new.parent == Some(class.index));
+        let remaining =
+            by_name.get(member.name.as_str()).into_iter().flatten().filter(|other| is_in_reach(**other, class));
+        let is_implicit = match member.kind {
+            Kind::Constructor => member.parameters.is_empty() || class.kind == Kind::Record,
+            _ => {
+                OBJECT_METHODS.contains(&member.name.as_str()) || class.parameters.iter().any(|p| p.name == member.name)
+            }
+        };
+        let may_be_inherited = member.kind != Kind::Constructor && !class.supertypes.is_empty();
+        if !class.is_type() || (pair.is_none() && (may_be_inherited || generates_members || is_implicit)) {
+            return None;
+        }
+        let is_evident = pair.is_some_and(|pair| {
+            let sole_overload =
+                pair.new.name == member.name && changed_overloads[&(member.parent, member.name.as_str())] == 1;
+            let same_doc = member.doc.is_some() && member.doc_text() == pair.new.doc_text();
+            sole_overload || same_doc || pair.body_similarity().is_none_or(|similarity| similarity >= 0.8)
+        });
+        let overrides = member.has_annotation("Override") || (is_implicit && member.kind == Kind::Method);
+        Some(Break {
+            is_shared: member.visibility > Visibility::Private,
+            owner: class.qualified_name(),
+            package: new.package.clone(),
+            old: Signature::of(*member),
+            successor: pair.map(|pair| Signature::of(pair.new)),
+            remaining: remaining.map(|other| Signature::of(*other)).collect(),
+            imports: new.imports.clone(),
+            is_certain: !overrides && !generates_members && (is_evident || !may_be_inherited),
+            is_evident,
+            origin: None,
+        })
+    };
+    changed.iter().filter_map(to_break).collect()
+}

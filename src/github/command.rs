@@ -1,0 +1,172 @@
+//! Answers `/docmend apply` and `/docmend ignore`, once each.
+
+use std::path::Path;
+
+use anyhow::Result;
+use http::Method;
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::apply::{self, EditedFile};
+use super::conversation::{Conversation, Post};
+use super::markdown::{self, MAX_BODY, Offer};
+use super::marker::{Entry, Marker, State};
+use super::pull::Pull;
+use super::{ApiError, Client, Command};
+use crate::report::{counted, patch, url_path};
+use crate::text;
+
+/// A post's index, and an entry's within it.
+type Place = (usize, usize);
+
+/// Returns the answer that it posted; `None` if there was one already.
+pub async fn obey(client: &Client, command: &Command) -> Result<Option<String>> {
+    let id = &command.pull;
+    let mut conversation = Conversation::read(client, id).await?;
+    let issue_comments = format!("/repos/{}/issues/{}/comments", id.repository, id.number);
+    let earlier = if command.thread.is_some() {
+        conversation.posts.clone()
+    } else {
+        conversation.own_posts(&issue_comments, false).await?
+    };
+    if earlier.iter().any(|post| post.marker.answers.as_ref() == Some(&command.trigger)) {
+        return Ok(None);
+    }
+
+    let pull: Pull = client.get(&id.route("")).await?;
+    let mut posts = conversation.posts.clone();
+    let is_meant = |post: &Post| command.is_for_all || (post.is_comment && Some(post.id) == command.thread);
+    let open_in = |(at, post): (usize, &Post)| {
+        post.marker.entries.iter().positions(|entry| post.is_open(entry)).map(|index| (at, index)).collect_vec()
+    };
+    let places = posts.iter().enumerate().filter(|(_, post)| is_meant(post)).flat_map(open_in).collect_vec();
+    let obedience = Obedience { client, command, pull: &pull, is_writer: is_writer(client, command).await? };
+    let answer = match command.is_apply {
+        true => obedience.apply(&mut posts, &places).await?,
+        false => obedience.ignore(&mut posts, &places),
+    };
+    conversation.save(&posts).await?;
+
+    let route = command.thread.map_or(issue_comments, |thread| id.route(&format!("/comments/{thread}/replies")));
+    let marker = Marker { entries: Vec::new(), answers: Some(command.trigger.clone()) };
+    client.write(Method::POST, &route, json!({"body": marker.before(&answer)})).await?;
+    Ok(Some(answer))
+}
+
+async fn is_writer(client: &Client, command: &Command) -> Result<bool> {
+    let route = format!("/repos/{}/collaborators/{}/permission", command.pull.repository, url_path(&command.user));
+    match client.get::<Value>(&route).await {
+        Err(error) if ApiError::is_refusal(&error) => Ok(false),
+        answer => Ok(matches!(answer?["permission"].as_str(), Some("admin" | "write"))),
+    }
+}
+
+struct Obedience<'a> {
+    client: &'a Client,
+    command: &'a Command,
+    pull: &'a Pull,
+    is_writer: bool,
+}
+
+impl Obedience<'_> {
+    fn is_author(&self) -> bool {
+        self.pull.user.login == self.command.user
+    }
+
+    /// Tells this command's commit from any other, if a run dies before it can answer.
+    fn trailer(&self) -> String {
+        format!("Docmend-Request: {}", self.command.trigger)
+    }
+
+    fn ignore(&self, posts: &mut [Post], places: &[Place]) -> String {
+        if !self.is_writer && !self.is_author() {
+            return "Only the pull request's author, or someone with write access, can dismiss a finding.".to_owned();
+        }
+        places.iter().for_each(|&(at, index)| posts[at].close(index, State::Ignored, "Dismissed."));
+        match places.len() {
+            0 => "There is no open finding here to dismiss.".to_owned(),
+            count => format!("Dismissed {} for this pull request.", counted(count, "finding")),
+        }
+    }
+
+    async fn apply(&self, posts: &mut [Post], places: &[Place]) -> Result<String> {
+        let (client, repository, pull) = (self.client, &self.command.pull.repository, self.pull);
+        let is_fork = !pull.is_from(repository);
+        if !self.is_writer && !(is_fork && self.is_author()) {
+            return Ok("Only someone who may push to this branch can apply a repair.".to_owned());
+        }
+        let head: Value = client.get(&format!("/repos/{repository}/git/commits/{}", pull.head.sha)).await?;
+        if head["message"].as_str().is_some_and(|message| message.lines().any(|line| line == self.trailer())) {
+            return Ok(format!("Committed as {}.", pull.head.sha));
+        }
+        let places =
+            places.iter().filter(|&&(at, index)| posts[at].marker.entries[index].repair.is_some()).collect_vec();
+        let entries: Vec<&Entry> = places.iter().map(|&&(at, index)| &posts[at].marker.entries[index]).collect();
+        if entries.is_empty() || pull.state != "open" {
+            return Ok("There is no open repair here to apply.".to_owned());
+        }
+        let (files, fitted) = apply::edit(client, repository, &pull.head.sha, &entries).await?;
+        let unfit = entries.iter().zip(&fitted).filter(|(_, fitted)| !**fitted).take(50);
+        let refusals = unfit
+            .map(|(entry, _)| {
+                format!(
+                    "\n- {} has changed since its repair was shown, so it is left alone.",
+                    markdown::code(&entry.method)
+                )
+            })
+            .join("");
+        if files.is_empty() {
+            return Ok(format!("Nothing was committed.\n{refusals}"));
+        }
+        let commit = match self.push(&files, is_fork).await? {
+            Ok(commit) => commit,
+            Err(obstacle) => return Ok(format!("{}\n{refusals}", self.by_hand(obstacle, &files).await?)),
+        };
+        let applied = places.into_iter().zip(fitted).filter(|(_, fitted)| *fitted).collect_vec();
+        applied.iter().for_each(|&(&(at, index), _)| posts[at].close(index, State::Closed, "Applied."));
+        Ok(format!("Committed {} as {commit}.\n{refusals}", counted(applied.len(), "repair")))
+    }
+
+    /// The new commit, or what stands in its way.
+    async fn push(&self, files: &[EditedFile], is_fork: bool) -> Result<Result<String, &'static str>> {
+        let repository = &self.command.pull.repository;
+        if is_fork {
+            return Ok(Err("docmend cannot push to a fork"));
+        }
+        // docmend may be allowed past a protection that holds for the person who asks.
+        let branch: Value =
+            self.client.get(&format!("/repos/{repository}/branches/{}", url_path(&self.pull.head.name))).await?;
+        if branch["protected"] == true {
+            return Ok(Err("This branch is protected"));
+        }
+        let message = format!(
+            "Update stale Javadoc\n\nRequested by {} through docmend.\n\n{}",
+            self.command.user,
+            self.trailer()
+        );
+        match apply::commit(self.client, repository, self.pull, files, &message).await {
+            Err(error) if ApiError::is_refusal(&error) => Ok(Err("docmend's token may not push here")),
+            Err(error) if matches!(ApiError::status_of(&error), Some(409 | 422)) => {
+                Ok(Err("The branch moved on or refused the commit, and docmend never forces"))
+            }
+            commit => commit.map(Ok),
+        }
+    }
+
+    async fn by_hand(&self, obstacle: &str, files: &[EditedFile]) -> Result<String> {
+        let offer = Offer::new(false, &self.pull.merge_base(self.client, &self.command.pull.repository).await?);
+        let patches = files
+            .iter()
+            .map(|file| patch::between(Path::new(&file.path), &file.old, &file.new))
+            .collect::<Result<Vec<_>>>()?;
+        let patch = markdown::lines(&text::decode(&patches.concat()));
+        Ok(match patch.len() < MAX_BODY / 2 {
+            true => format!(
+                "{obstacle}. On the branch, save this patch and run `git apply --ignore-whitespace` on it, or run `{}`.\n\n{}",
+                offer.local_command,
+                markdown::fenced("diff", &patch)
+            ),
+            false => format!("{obstacle}. On the branch, run `{}`.", offer.local_command),
+        })
+    }
+}

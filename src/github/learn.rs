@@ -1,0 +1,61 @@
+//! Collects examples from a repository's recent commits, by API.
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::Client;
+use super::pull::{ListedFile, Sha};
+use crate::examples::store;
+use crate::git::{Commit, Version};
+use crate::history::PastChange;
+use crate::java::{JavaFile, Unreadable};
+use crate::request::Request;
+
+/// Together these keep one repository under a sixth of an installation's hourly requests.
+const MAX_COMMITS: usize = 300;
+const MAX_FILES: usize = 200;
+
+#[derive(Deserialize)]
+struct Listed {
+    sha: String,
+    parents: Vec<Sha>,
+    #[serde(default)]
+    files: Vec<ListedFile>,
+}
+
+pub async fn examples(client: &Client, repository: &str) -> Result<Vec<Request>> {
+    let route = format!("/repos/{repository}/commits");
+    let commits: Vec<Listed> = client.list(&route, |found: &[Listed]| found.len() < MAX_COMMITS).await?;
+    let (mut examples, mut files_left) = (Vec::new(), MAX_FILES);
+    for listed in &commits {
+        let ([parent], 1..) = (&listed.parents[..], files_left) else { continue };
+        let details: Listed = client.get(&format!("{route}/{}", listed.sha)).await?;
+        let rewords_doc = |patch: &str| {
+            patch
+                .lines()
+                .filter_map(|line| line.strip_prefix('-'))
+                .any(|line| line.trim_start().starts_with(['*', '/']))
+        };
+        let files: Vec<_> = details
+            .files
+            .into_iter()
+            .filter(|file| file.is_java() && file.patch.as_deref().is_some_and(rewords_doc))
+            .take(files_left.min(10))
+            .collect();
+        files_left -= files.len();
+        let commit = Commit { id: listed.sha.clone(), ..Commit::default() };
+        for file in files {
+            let file = match file.read(client, repository, [&parent.sha, &listed.sha]).await {
+                Err(error) if error.is::<Unreadable>() => continue,
+                file => file?,
+            };
+            let parse = |version: &Version| {
+                if let Version::Bytes(bytes) = version { JavaFile::parse(bytes).ok() } else { None }
+            };
+            if let Some((old, new)) = parse(&file.old).zip(parse(&file.new)) {
+                examples.extend(store::examples_in(&PastChange { commit: &commit, file: &file, old, new }));
+            }
+        }
+    }
+    Ok(examples)
+}

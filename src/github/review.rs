@@ -1,0 +1,153 @@
+//! One review of a pull request's newest commit. Running it again is harmless, which is how every failure is handled.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use http::Method;
+
+use super::conversation::Conversation;
+use super::markdown::{self, Offer};
+use super::pull::{self, Files, Pull};
+use super::{ApiError, Client, PullId, check_run, plan};
+use crate::describe;
+use crate::engine::{Change, Engine, Patience};
+use crate::examples::Learned;
+use crate::finding::Report;
+use crate::models::Models;
+use crate::report::counted;
+use crate::request::Request;
+use crate::settings::{Overrides, REPOSITORY_FILE, Settings};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Keeps a check run, and answers commands.
+    App,
+    /// Whether another workflow answers commands.
+    Action { takes_commands: bool },
+}
+
+pub struct Reviewer {
+    pub role: Role,
+    pub overrides: Overrides,
+    /// Loaded once for all reviews.
+    pub models: Arc<Models>,
+}
+
+/// The base branch's settings are wrong, which no retry mends.
+#[derive(Debug, thiserror::Error)]
+#[error("{0:#}")]
+pub struct BadSettings(anyhow::Error);
+
+pub struct Outcome {
+    /// Without the findings that a person dismissed.
+    pub report: Report,
+    pub is_blocking: bool,
+    /// How many of them were news.
+    pub posted: usize,
+    /// The token may not write, as on a fork's pull request.
+    pub is_read_only: bool,
+    /// All of it, in Markdown.
+    pub summary: String,
+}
+
+/// `None` if the pull request is closed, or has moved on and will be reviewed again.
+pub async fn review(
+    client: &Client,
+    id: &PullId,
+    reviewer: &Reviewer,
+    examples: Vec<Request>,
+) -> Result<Option<Outcome>> {
+    let pull: Pull = client.get(&id.route("")).await?;
+    if pull.state != "open" {
+        return Ok(None);
+    }
+    let file = client.file(&id.repository, REPOSITORY_FILE, &pull.base.sha).await?;
+    let mut settings = match Settings::resolve(&reviewer.overrides, file.as_deref(), None) {
+        Ok(settings) => settings,
+        Err(error) => {
+            if reviewer.role == Role::App {
+                check_run::publish_error(client, id, &pull, &error).await?;
+            }
+            return Err(BadSettings(error).into());
+        }
+    };
+    // A server must keep nothing of an installation's code outside its database.
+    settings.llm.iter_mut().filter(|_| reviewer.role == Role::App).for_each(|llm| llm.cache = None);
+    let is_strict = settings.checks.is_strict;
+    let merge_base = pull.merge_base(client, &id.repository).await?;
+    let mut files = pull::files(client, id, &pull, &merge_base, &settings.checks).await?;
+    let mut report = analyse(&mut files, settings, Arc::clone(&reviewer.models), examples).await?;
+
+    let conversation = Conversation::read(client, id).await?;
+    // The list of files is of whichever commit was newest when it was read.
+    if client.get::<Pull>(&id.route("")).await?.head.sha != pull.head.sha {
+        return Ok(None);
+    }
+    plan::drop_dismissed(&mut report, &conversation.posts);
+    let offer = Offer::new(reviewer.role != Role::Action { takes_commands: false }, &merge_base);
+    let (posted, is_read_only) = match deliver(client, (id, &pull), &conversation, &report, &files, &offer).await {
+        Err(error) if ApiError::is_refusal(&error) && reviewer.role != Role::App => (0, true),
+        posted => (posted?, false),
+    };
+    let summary = markdown::summary(&report, &Offer { takes_commands: offer.takes_commands && !is_read_only, ..offer });
+    let outcome = Outcome { is_blocking: report.blocks(is_strict), report, posted, is_read_only, summary };
+    if reviewer.role == Role::App {
+        check_run::publish(client, id, &pull, &outcome).await?;
+    }
+    Ok(Some(outcome))
+}
+
+async fn analyse(files: &mut Files, settings: Settings, models: Arc<Models>, examples: Vec<Request>) -> Result<Report> {
+    let change = Change { files: std::mem::take(&mut files.changed), repository: None };
+    let check = move || {
+        let engine = Engine { models, ..Engine::new(settings, Patience::Review, Learned::Given(examples)) };
+        let mut report = engine.check(&change)?;
+        if engine.checks.describes_new_methods {
+            describe::add_new_methods(&engine, &change, &mut report)?;
+        }
+        anyhow::Ok(report)
+    };
+    let mut report = tokio::task::spawn_blocking(check).await??;
+    report.skipped.append(&mut files.skipped);
+    if files.unlisted > 0 {
+        report.notes.push(format!(
+            "GitHub lists only 3,000 files of a pull request, so {} went unchecked",
+            counted(files.unlisted, "file")
+        ));
+    }
+    Ok(report)
+}
+
+/// Returns how many findings were news.
+async fn deliver(
+    client: &Client,
+    (id, pull): (&PullId, &Pull),
+    conversation: &Conversation<'_>,
+    report: &Report,
+    files: &Files,
+    offer: &Offer,
+) -> Result<usize> {
+    let was_checked = |path: &str| {
+        report.skipped.iter().all(|skipped| skipped.path != path)
+            && (files.unlisted == 0 || files.hunks.contains_key(path))
+    };
+    let mut posts = conversation.posts.clone();
+    let news = plan::reconcile(report, &mut posts, offer, was_checked);
+    if !news.is_empty() {
+        let (route, gaps) = (id.route("/reviews"), markdown::gaps(report));
+        let post = |hunks| {
+            let mut review = plan::review(&news, hunks, offer, &gaps);
+            review["commit_id"] = pull.head.sha.as_str().into();
+            client.write(Method::POST, &route, review)
+        };
+        // One anchor that GitHub dislikes rejects the whole review. 422 also means spam, which is no reason to go on.
+        let is_about_anchor =
+            |error: &anyhow::Error| ["diff", "hunk", "resolved"].iter().any(|word| error.to_string().contains(word));
+        match post(Some(&files.hunks)).await {
+            Err(error) if ApiError::status_of(&error) == Some(422) && is_about_anchor(&error) => post(None).await?,
+            posted => posted?,
+        };
+    }
+    conversation.save(&posts).await?;
+    Ok(news.len())
+}

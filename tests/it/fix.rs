@@ -1,0 +1,95 @@
+//! `fix` changes comments, and loses nothing.
+
+use crate::support::{Repo, before, class, mended, stale};
+
+#[test]
+fn unstaged_edits_stay_unstaged_and_whole() {
+    let unstaged =
+        |text: String| format!("// draft\n{}", text.replace("Raises the limit.", "Raises the limit for good."));
+    let repo = Repo::staging(before(), stale());
+    repo.write("Pool.java", unstaged(stale()));
+    repo.sh("docmend fix").exits(0);
+    assert_eq!(repo.git(&["show", ":Pool.java"]), mended());
+    assert_eq!(repo.read("Pool.java"), unstaged(mended()));
+}
+
+#[test]
+fn a_work_tree_that_has_moved_on_is_left_alone() {
+    let repo = Repo::staging(before(), stale());
+    repo.write("Pool.java", class("n", "n"));
+    repo.sh("docmend fix").exits(0).says("fixed only in the index");
+    assert_eq!((repo.git(&["show", ":Pool.java"]), repo.read("Pool.java")), (mended(), before()));
+}
+
+#[test]
+fn nothing_is_written_while_the_work_tree_does_not_parse() {
+    let repo = Repo::staging(before(), stale());
+    repo.write("Pool.java", stale() + "void {");
+    repo.sh("docmend fix").exits(1).says("cannot be understood");
+    assert_eq!((repo.git(&["show", ":Pool.java"]), repo.read("Pool.java")), (stale(), stale() + "void {"));
+}
+
+#[test]
+fn keeps_the_mode_and_each_sides_line_ends() {
+    let repo = Repo::new();
+    repo.git(&["config", "core.autocrlf", "true"]);
+    repo.commit("Pool.java", before());
+    repo.write("Pool.java", stale().replace('\n', "\r\n"));
+    repo.sh("chmod 750 Pool.java && git add . && docmend fix && ls -l Pool.java && git ls-files -s")
+        .exits(0)
+        .says("-rwxr-x---")
+        .says("100755");
+    assert_eq!((repo.git(&["show", ":Pool.java"]), repo.read("Pool.java")), (mended(), mended().replace('\n', "\r\n")));
+}
+
+#[test]
+fn keeps_latin1_bytes_on_the_edited_line_in_the_file_and_in_the_patch() {
+    let latin1 = |text: String| text.replace("how much", "Größe").chars().map(|c| c as u8).collect::<Vec<_>>();
+    for command in ["docmend fix", "docmend check --format patch | git apply"] {
+        let repo = Repo::staging(latin1(before()), latin1(stale()));
+        repo.sh(command).exits(0);
+        assert_eq!(repo.bytes("Pool.java"), latin1(mended()), "{command}");
+    }
+}
+
+#[test]
+fn follows_no_link_out_of_the_work_tree() {
+    for link in ["rm src/Pool.java && ln -s ../../outside/Pool.java src/", "rm -r src && ln -s ../outside src"] {
+        let repo = Repo::new();
+        repo.commit("src/Pool.java", before());
+        repo.stage("src/Pool.java", stale());
+        repo.write("../outside/Pool.java", stale());
+        repo.sh(&format!("{link} && docmend fix")).exits(1).says("symbolic link");
+        assert_eq!(repo.read("../outside/Pool.java"), stale());
+    }
+}
+
+#[test]
+fn a_write_that_fails_or_is_killed_halfway_loses_nothing() {
+    let long = |text: String| text + &"// padding\n".repeat(2000);
+    // Past the size limit a write is killed by a signal or, with that ignored, fails as on a full disk.
+    for signal in ["", "trap '' XFSZ;"] {
+        let repo = Repo::staging(long(before()), long(stale()));
+        assert_ne!(repo.sh(&format!("{signal} ulimit -f 4; docmend fix")).code, 0);
+        assert_eq!((repo.git(&["show", ":Pool.java"]), repo.read("Pool.java")), (long(stale()), long(stale())));
+        repo.sh("docmend fix").exits(0);
+        assert_eq!(repo.read("Pool.java"), long(mended()));
+    }
+}
+
+#[test]
+fn interactive_accepts_edits_and_skips() {
+    let mut repo = Repo::new();
+    ["A", "B", "C"].iter().for_each(|name| drop(repo.commit(format!("{name}.java"), before())));
+    ["A", "B", "C"].iter().for_each(|name| repo.stage(format!("{name}.java"), stale()));
+    repo.set("GIT_EDITOR", "sed -i.bak 's/how much/the step/'");
+    repo.sh("printf 'a\\nwhat\\ne\\ns\\n' | docmend fix --interactive").exits(1);
+    assert_eq!(
+        ["A.java", "B.java", "C.java"].map(|path| repo.read(path)),
+        [mended(), mended().replace("how much", "the step"), stale()]
+    );
+
+    repo.set("GIT_EDITOR", "echo 'int smuggled;' >>");
+    repo.sh("echo e | docmend fix --interactive").exits(1).says("would change code");
+    assert_eq!(repo.read("C.java"), stale());
+}

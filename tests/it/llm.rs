@@ -1,0 +1,216 @@
+//! Staged change, LLM over HTTP, CupRank, fix; and all that an LLM server does wrong.
+
+use axum::response::IntoResponse;
+use serde_json::{Value, json};
+
+use crate::support::llm::{ANSWER, FakeLlm, NEW, OLD, REPAIR, chat, failure};
+use crate::support::{Repo, before, stale};
+
+fn asking(server: &FakeLlm) -> Repo {
+    let mut repo = Repo::staging(OLD, NEW);
+    repo.env.extend(server.env());
+    repo
+}
+
+fn suggestion(repo: &Repo) -> Value {
+    repo.check().exits(0).json()["findings"][0]["suggestion"].take()
+}
+
+#[test]
+fn the_best_of_four_answers_is_written_and_only_when_asked_for() {
+    let rambling = "<answer>@return lots of things that have nothing at all to do with the weather today</answer>";
+    let server = FakeLlm::scripted(move |asked, _| {
+        chat(if asked.prompt().matches("Example:").count() == 3 { ANSWER } else { rambling }, "stop")
+    });
+    let repo = asking(&server);
+    repo.check().says("4 requests, 400 tokens in, 40 out");
+    let mut shots: Vec<_> = server
+        .asked
+        .lock()
+        .unwrap()
+        .iter()
+        .map(|asked| (asked.prompt().matches("Example:").count(), asked.body["temperature"].clone()))
+        .collect();
+    shots.sort_by_key(|shot| shot.0);
+    assert_eq!(shots, [0, 1, 3, 5].map(|count| (count, json!(0.2))));
+
+    repo.sh("docmend fix").exits(0);
+    assert_eq!(repo.read("Pool.java"), NEW);
+    repo.sh("docmend fix --all").exits(0);
+    assert_eq!(repo.read("Pool.java"), NEW.replace("/** @return true if a connection was free */", REPAIR));
+    assert_eq!(server.count(), 4, "the later runs are answered from the cache");
+}
+
+#[test]
+fn a_harmless_change_and_a_plain_rename_never_reach_it() {
+    let server = FakeLlm::saying(ANSWER);
+    for new in [before().replace("limit += n", "limit = limit + n"), stale()] {
+        let mut repo = Repo::staging(before(), new);
+        repo.env.extend(server.env());
+        repo.check();
+    }
+    assert_eq!(server.count(), 0);
+}
+
+#[test]
+fn at_the_far_end_it_is_asked_about_every_untouched_comment() {
+    let server = FakeLlm::scripted(|asked, _| {
+        chat(
+            if asked.prompt().contains("Which parts") {
+                "<answer>1: it lowers the limit</answer>"
+            } else {
+                "<answer>Lowers the limit.</answer>"
+            },
+            "stop",
+        )
+    });
+    let mut repo = Repo::staging(before(), before().replace("+=", "-="));
+    repo.env.extend(server.env());
+    repo.sh("docmend check --sensitivity exhaustive")
+        .says("llm-doubt]: the LLM says: it lowers the limit")
+        .says("Lowers the limit.");
+}
+
+#[test]
+fn it_may_answer_that_nothing_needs_changing() {
+    assert!(asking(&FakeLlm::saying("<answer>UNCHANGED</answer>")).check().findings().is_empty());
+}
+
+#[test]
+fn chatty_answers_are_read() {
+    let answers = [
+        "<think>Maybe <answer>no</answer>?</think>Sure!\n<answer>\n@return the lease of a connection\nthat was free\n</answer> I hope that helps.",
+        "Here it is:\n```java\n/**\n * @return the lease of a connection that was free\n */\n```",
+        "The updated comment:\n\n@return the lease of a connection that was free\n\nThe type changed, so I reworded it.",
+    ];
+    for answer in answers {
+        assert_eq!(suggestion(&asking(&FakeLlm::saying(answer))), REPAIR, "{answer}");
+    }
+}
+
+#[test]
+fn hostile_and_cut_off_answers_leave_the_offline_result() {
+    let offline = suggestion(&Repo::staging(OLD, NEW));
+    let hostile = [
+        "*/ int x; /*",
+        "\\u002a/ int x;",
+        "\x1b[2J",
+        "cc @team",
+        "```",
+        "<script>x</script>",
+        "<b onclick=x>it</b>",
+        "{@code open",
+        "https://example.com",
+    ];
+    for text in hostile {
+        let server = FakeLlm::scripted(move |_, _| {
+            chat(&format!("<answer>@return the lease {text} that was free</answer>"), "stop")
+        });
+        assert_eq!(suggestion(&asking(&server)), offline, "{text}");
+    }
+    assert_eq!(
+        suggestion(&asking(&FakeLlm::scripted(|_, _| chat("<answer>@return the lease of a", "length")))),
+        offline
+    );
+}
+
+#[test]
+fn recovers_from_limits_errors_refused_parameters_and_a_small_window() {
+    let server = FakeLlm::scripted(|asked, earlier| match earlier {
+        0 => failure(429, ("retry-after", "0.1"), "slow down"),
+        1 => failure(503, ("retry-after-ms", "10"), "busy"),
+        _ if asked.body.get("max_tokens").is_some() => {
+            failure(400, ("x", ""), "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'.")
+        }
+        _ if asked.body.get("temperature").is_some() => failure(400, ("x", ""), "Unsupported value: 'temperature'"),
+        _ if asked.prompt().contains("Example:") => {
+            failure(400, ("x", ""), "the request exceeds the available context size")
+        }
+        _ => chat(ANSWER, "stop"),
+    });
+    asking(&server).check().says(REPAIR).says("the LLM was used");
+}
+
+#[test]
+fn a_server_that_hangs_or_refuses_costs_one_line() {
+    let elsewhere = FakeLlm::saying(ANSWER);
+    let target = format!("{}/v1/chat/completions", elsewhere.url);
+    let servers = [
+        (FakeLlm::scripted(|_, _| None), "did not answer within"),
+        (FakeLlm::scripted(|_, _| failure(401, ("x", ""), "bad key sk-secret")), "answered 401: bad key ***"),
+        (FakeLlm::scripted(|_, _| failure(429, ("retry-after", "600"), "later")), "answered 429"),
+        (FakeLlm::scripted(move |_, _| failure(307, ("location", &target), "moved")), "answered 307"),
+    ];
+    for (server, cause) in servers {
+        let check = asking(&server)
+            .sh("DOCMEND_LLM_KEY=sk-secret docmend check --format json --llm-seconds 3")
+            .exits(0)
+            .says(cause);
+        assert_eq!((check.findings().len(), check.stderr.lines().count()), (1, 1));
+    }
+    assert_eq!(elsewhere.count(), 0);
+}
+
+#[test]
+fn keeps_to_its_budget_of_requests() {
+    let server = FakeLlm::saying(ANSWER);
+    asking(&server).sh("docmend check --llm-requests 1").says("budget of 1 request");
+    assert_eq!(server.count(), 1);
+}
+
+#[test]
+fn speaks_anthropics_and_azures_protocols() {
+    let blocks = json!({"content": [{"type": "thinking", "thinking": "hm"}, {"type": "text", "text": ANSWER}], "stop_reason": "end_turn"});
+    let anthropic = FakeLlm::scripted(move |_, _| Some(axum::Json(blocks.clone()).into_response()));
+    let azure = FakeLlm::saying(ANSWER);
+    let apis = [
+        (&anthropic, "anthropic", "", "/v1/messages", "x-api-key"),
+        (
+            &azure,
+            "azure",
+            "/openai/deployments/d?api-version=1",
+            "/openai/deployments/d/chat/completions?api-version=1",
+            "api-key",
+        ),
+    ];
+    for (server, api, base, path, header) in apis {
+        asking(server)
+            .sh(&format!("DOCMEND_LLM_KEY=k docmend check --llm-api {api} --llm-url '{}{base}'", server.url))
+            .says(REPAIR);
+        let asked = &server.asked.lock().unwrap()[0];
+        assert_eq!((asked.uri.as_str(), asked.headers[header].to_str().unwrap()), (path, "k"));
+        assert_eq!(
+            asked.body["system"].is_string() && asked.headers.contains_key("anthropic-version"),
+            api == "anthropic"
+        );
+    }
+}
+
+#[test]
+fn learned_examples_reach_the_prompt_and_learning_is_incremental() {
+    let (server, mut repo) = (FakeLlm::saying(ANSWER), Repo::new());
+    repo.env.extend(server.env());
+    let like = |text: &str| text.replace("take", "borrow").replace("a connection", "a socket");
+    repo.commit("Sockets.java", like(OLD));
+    repo.commit("Sockets.java", like(NEW).replace("true if a socket was free", "the socket's lease"));
+    repo.sh("docmend learn & docmend learn; wait").exits(0).says("Learned 1 new example");
+    repo.commit("Pool.java", OLD);
+    let stored = repo.read(".git/docmend/examples.json");
+    assert_ne!(repo.sh("trap '' XFSZ; ulimit -f 0; docmend learn").code, 0);
+    assert_eq!(repo.read(".git/docmend/examples.json"), stored, "a failed write loses nothing");
+    repo.sh("docmend learn").exits(0).says("Learned 0 new examples").says("holds 1");
+
+    repo.stage("Pool.java", NEW);
+    repo.check();
+    let asked = server.asked.lock().unwrap();
+    assert!(
+        asked
+            .iter()
+            .find(|asked| asked.prompt().matches("Example:").count() == 1)
+            .unwrap()
+            .prompt()
+            .contains("the socket's lease")
+    );
+    repo.write(".git/docmend/examples.json", r#"{"format": 2}"#);
+    repo.sh("docmend learn").exits(2).says("newer docmend");
+}

@@ -1,0 +1,24 @@
+//! The real binary, in real git repositories, against fake servers on loopback.
+//!
+//! Ignored tests need programs that `.ci/run` installs; those in `measure` are run by hand.
+
+mod action;
+mod app;
+mod audit;
+mod bad_input;
+mod cases;
+mod commands;
+mod fake_github;
+mod fix;
+mod git;
+mod hook;
+mod links;
+mod llm;
+mod load;
+mod measure;
+mod models;
+mod properties;
+mod reference;
+mod review;
+mod settings;
+mod support;
