@@ -47,12 +47,12 @@ def fit(model: Scorer, train: Dataset, valid: Dataset, schedule: Schedule, check
     rates = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / (WARM_UP * steps), 1 - step / steps)
     )
-    parts = (model, optimizer, rates)
     done = 0
     if checkpoint.exists():
         done, states = torch.load(checkpoint)
-        for part, state in zip(parts, states, strict=True):
-            part.load_state_dict(state)
+        model.load_state_dict(states[0])
+        optimizer.load_state_dict(states[1])
+        rates.load_state_dict(states[2])
     for epoch in range(done, schedule.epochs):
         torch.manual_seed(SEED + epoch)
         model.train()
@@ -65,5 +65,5 @@ def fit(model: Scorer, train: Dataset, valid: Dataset, schedule: Schedule, check
             rates.step()
         loss, right = evaluate(model, valid)
         print(f"{checkpoint.stem}: epoch {epoch + 1}, loss {loss:.4f}, best row right {right:.1%}", flush=True)
-        torch.save((epoch + 1, [part.state_dict() for part in parts]), checkpoint)
+        torch.save((epoch + 1, [model.state_dict(), optimizer.state_dict(), rates.state_dict()]), checkpoint)
     checkpoint.unlink()

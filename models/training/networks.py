@@ -21,7 +21,7 @@ class RankerSize:
     width: int = 48
     depth: int = 2
     heads: int = 2
-    epochs: int = 3
+    epochs: int = 2
     embeddings: str | None = None
     """A Hugging Face model whose token vectors and tokenizer to use, in place of hashed words."""
 
@@ -43,12 +43,14 @@ def build(name: str, data: Dataset, size: RankerSize) -> tuple[Scorer, Schedule]
             return Detector(16, 64, 0.1), Schedule(2, 512, 1e-2, 0.2, 1e-4)
         case "shortlist":
             return FeatureNetwork(24, 64, 0.25), Schedule(4, 256, 1e-2, 0.3, 5e-4)
+        case "manner":
+            return FeatureNetwork(8, 32, 0.2), Schedule(3, 64, 1e-2, 0.3, 2e-3)
         case "cuprank":
             return CupRank(size.width, size.depth, size.heads, token_vectors(size.embeddings)), sequences
         case "ranknet":
             return RankNet(size.width, token_vectors(size.embeddings)), sequences
         case "judge":
-            return Judge(data.numbers.shape[1]), Schedule(25, 128, 5e-3, 0.1)
+            return Judge(data.numbers.shape[1]), Schedule(20, 128, 5e-3, 0.1)
     raise ValueError(f"there is no network named {name}")
 
 

@@ -7,6 +7,9 @@ use crate::settings::Sensitivity;
 /// `suggest` calls a text shown from this confidence on.
 pub const SHOWN: f32 = 0.5;
 
+/// The share of the usual confidence that a plain swap needs.
+const PLAIN_SWAP_SHARE: f32 = 0.2;
+
 /// The thresholds of one sensitivity. `docs/evaluation.md` shows what they catch.
 #[derive(Clone, Copy, Debug)]
 pub struct Gate {
@@ -43,7 +46,9 @@ impl Gate {
     }
 
     /// An LLM's text is offered whenever it ranks first: it is often right in words that the developer would not pick.
-    pub fn offers(self, best: &Ranked) -> bool {
-        best.is_given || best.confidence >= self.suggestion
+    pub fn offers(self, best: &Ranked, strong_clue: Option<&Clue>) -> bool {
+        // So is a plain swap of the very name or value that the clue is about.
+        let is_plain_swap = best.is_mirror && strong_clue.is_some_and(Clue::is_about_a_name);
+        best.is_given || best.confidence >= self.suggestion * if is_plain_swap { PLAIN_SWAP_SHARE } else { 1.0 }
     }
 }

@@ -9,12 +9,13 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::detect::links::{self, Break, Links};
+use crate::detect::links::{Break, Links};
 use crate::engine::{Engine, Faults, FileCheck};
 use crate::finding::{FileReport, Report, Skipped, display_path};
 use crate::git::{ChangedFile, HistoryRange, Repository, Scope, Version};
 use crate::history;
 use crate::java::JavaFile;
+use crate::javadoc::markup;
 use lineage::Lineages;
 
 #[derive(Default)]
@@ -43,7 +44,7 @@ pub fn audit(
         || {
             all.par_iter()
                 .filter(|file| is_audited(file))
-                .flat_map_iter(|file| links::referenced(&content(file).unwrap_or_default()))
+                .flat_map_iter(|file| markup::member_references(&content(file).unwrap_or_default()))
                 .collect::<FxHashSet<_>>()
         },
     );
@@ -61,7 +62,7 @@ pub fn audit(
         let Ok(file) = JavaFile::parse(&content(source).unwrap_or_default()) else { return Ok(Traced::default()) };
         let (path, no_neighbours) = (display_path(&source.path), |_: &str| Vec::new());
         let mut check = FileCheck::new(engine, &path, &file, &no_neighbours);
-        let wants_breaks = is_referenced(source) || !links::referenced(file.text.as_bytes()).is_empty();
+        let wants_breaks = is_referenced(source) || !markup::member_references(file.text.as_bytes()).is_empty();
         let past = timeline::Past::trace(
             repository,
             &file,

@@ -10,6 +10,7 @@ pub fn install() -> Result<Exit> {
     let repository = super::current_repository()?;
     let hook = Hook::of(&repository)?;
     hook.install(&std::env::current_exe()?)?;
+    repository.prepare_references()?;
     println!("Installed {}.", hook.path.display());
     if hook.previous.exists() {
         println!("The hook that was there runs first, as {}.", hook.previous.display());

@@ -122,7 +122,10 @@ impl Describer {
         let nearest = self.retriever.nearest(&method.terms, 1).first().map(|&(at, _)| &self.corpus[at]);
         let texts = [
             (Summarizer::Retrieval, nearest.map(|example| example.summary.clone())),
-            (Summarizer::Adaptation, nearest.map(|example| adapt(example, method))),
+            (
+                Summarizer::Adaptation,
+                nearest.filter(|example| example.method.verb == method.verb).map(|example| adapt(example, method)),
+            ),
             (Summarizer::Template, self.frames.summary(method)),
             (Summarizer::Llm, asked),
         ];

@@ -19,7 +19,8 @@ pub fn check(case: &Case) -> Vec<Fault> {
     for (index, tag) in case.comment.tags("throws") {
         let Some(spelling) = tag.argument() else { continue };
         let name = erase(spelling);
-        if new.throws.iter().any(|ty| erase(ty) == name) {
+        let was_thrown = old_thrown.contains(&name.as_str());
+        if new.throws.iter().any(|ty| erase(ty) == name) || (old.throws == new.throws && (!was_thrown || old_thrown == new_thrown)) {
             continue;
         }
         // The statement that threw it throws something else now.
@@ -28,7 +29,6 @@ pub fn check(case: &Case) -> Vec<Fault> {
             in_place.filter(|(old, _)| **old == name).map(|(_, new)| (*new).to_owned()).all_equal_value().ok();
         let swapped = swapped.filter(|other| !change.new.has(&name) && !documented.contains(other));
         let successor = swapped.or_else(|| declared.first().cloned());
-        let was_thrown = old_thrown.contains(&name.as_str());
         if let Some(fault) = left_behind(case, (index, tag), spelling, successor.as_deref(), was_thrown) {
             declared.retain(|other| fault.rule != Rule::ThrowsReplaced || Some(other) != successor.as_ref());
             faults.push(fault);

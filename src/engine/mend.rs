@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::{Engine, PARTS_AT_ONCE};
-use crate::detect::{Case, Fault, Need};
-use crate::javadoc::{Edit, Part};
+use crate::detect::{Case, Fault, Need, prose};
+use crate::javadoc::{Edit, Part, Prose};
 use crate::propose::wording::Wordings;
 use crate::rank::features::Subject;
 use crate::{text, threads};
@@ -57,11 +57,14 @@ impl Engine {
     /// `argument` is the name that a tag must take, if not one of the method's own.
     fn rewording(&self, case: &Case, index: usize, argument: Option<&str>) -> Result<Supply> {
         let part = &case.comment.parts[index];
-        let rewording = self.reword(&Subject::new(&case.change, part), &[])?;
+        let subject = Subject::new(&case.change, part);
+        let rewording = self.reword(&subject, &[])?;
         if rewording.is_disputed {
             return Ok(Supply::Dispute);
         }
         let member = case.change.pair.new;
+        let strong_clue =
+            |prose: &Prose| prose::clues(&case.change, prose, &|_| true).into_iter().find(|clue| clue.is_strong);
         let is_sound = |text: &str| {
             let new = Part::alone(text);
             let names_a_parameter = new.argument().is_some_and(|name| {
@@ -70,10 +73,11 @@ impl Engine {
             let is_emptied = new.description().is_empty() && !part.description().is_empty();
             (part.tag() != Some("param") || names_a_parameter)
                 && !is_emptied
+                && strong_clue(&Prose::new(&new)).is_none()
                 && text::fits_encoding(text, &member.file.text)
         };
         let best = rewording.ranked.iter().find(|ranked| is_sound(&ranked.text));
-        let offered = best.filter(|best| self.gate.offers(best));
+        let offered = best.filter(|best| self.gate.offers(best, strong_clue(&subject.prose).as_ref()));
         Ok(Supply::Edits(offered.map(|best| Edit::rewrite(index, &part.text, &best.text)).unwrap_or_default()))
     }
 }

@@ -6,6 +6,7 @@ mod changes;
 mod history;
 mod hook;
 mod raw;
+mod references;
 mod repository;
 mod search;
 

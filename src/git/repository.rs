@@ -141,13 +141,17 @@ pub struct Blobs<'a> {
 }
 
 impl Blobs<'_> {
-    pub fn read(&mut self, id: Oid) -> Result<Vec<u8>> {
+    pub(super) fn read_local(&mut self, id: Oid) -> Result<Vec<u8>> {
         let handle = match &mut self.handle {
             Some(handle) => handle,
             empty => empty.insert(open(&self.repository.start)?),
         };
-        if let Ok(blob) = handle.odb()?.read(id) {
-            return Ok(blob.data().to_vec());
+        Ok(handle.odb()?.read(id)?.data().to_vec())
+    }
+
+    pub fn read(&mut self, id: Oid) -> Result<Vec<u8>> {
+        if let Ok(bytes) = self.read_local(id) {
+            return Ok(bytes);
         }
         // Only the git program can download what a partial clone left out.
         self.repository.git(&["cat-file", "blob", &id.to_string()]).map_err(|error| {

@@ -1,4 +1,4 @@
-//! Finds files beyond those of the change: in a file's folder, and those that refer to a member.
+//! Lists files beyond those of the change.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -15,31 +15,6 @@ impl Repository {
         let mut files = self.list(scope, &[path.with_file_name("").as_path()])?;
         files.retain(|file| file.path.parent() == path.parent());
         Ok(files)
-    }
-
-    /// The Java files that hold one of the texts, as the change leaves them.
-    pub fn files_referring(&self, scope: &Scope, texts: &[String]) -> Result<Vec<ChangedFile>> {
-        let mut args =
-            vec!["grep", "-l", "-z", "-F", "-I", "--full-name", "--no-color", "--no-recurse-submodules", "-f", "-"];
-        let prefix = match scope {
-            Scope::Staged => {
-                args.push("--cached");
-                String::new()
-            }
-            Scope::WorkTree { .. } => String::new(),
-            Scope::Range { head, .. } => {
-                args.push(head);
-                format!("{head}:")
-            }
-        };
-        args.extend(["--", raw::JAVA_FILES]);
-        let found = self.git_with_input(&args, texts.join("\n").as_bytes()).unwrap_or_default();
-        let paths: Vec<_> = found
-            .split_str("\0")
-            .filter_map(|name| name.get(prefix.len()..)?.to_path().ok())
-            .filter(|p| !p.as_os_str().is_empty())
-            .collect();
-        if paths.is_empty() { Ok(Vec::new()) } else { self.list(scope, &paths) }
     }
 
     /// Paths that the user typed, from the top of the work tree.

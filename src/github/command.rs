@@ -92,7 +92,8 @@ impl Obedience<'_> {
     async fn apply(&self, posts: &mut [Post], places: &[Place]) -> Result<String> {
         let (client, repository, pull) = (self.client, &self.command.pull.repository, self.pull);
         let is_fork = !pull.is_from(repository);
-        if !self.is_writer && !(is_fork && self.is_author()) {
+        let may_push = self.is_writer || (is_fork && self.is_author());
+ if !may_push {
             return Ok("Only someone who may push to this branch can apply a repair.".to_owned());
         }
         let head: Value = client.get(&format!("/repos/{repository}/git/commits/{}", pull.head.sha)).await?;

@@ -186,3 +186,17 @@ pub fn is_inert(text: &str) -> bool {
 pub fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
+
+/// The class and the member of all that looks like `Pool#grow` or `#grow`, in a file that is not parsed.
+pub fn member_references(text: &[u8]) -> Vec<(String, String)> {
+    let in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte >= 0x80 || b"_$".contains(byte);
+    let names = |hash: usize| {
+        let (before, after) = (
+            text[..hash].iter().rev().take_while(in_name).count(),
+            text[hash + 1..].iter().take_while(in_name).count(),
+        );
+        (after > 0)
+            .then(|| (crate::text::decode(&text[hash - before..hash]), crate::text::decode(&text[hash + 1..][..after])))
+    };
+    memchr::memchr_iter(b'#', text).filter_map(names).collect()
+}

@@ -77,11 +77,19 @@ impl<'a> Prose<'a> {
     }
 
     /// Whether the text has this very identifier, in a form that no English word would take there.
+    ///
+    /// The types in a link's parameter list are another method's, and do not count.
     pub fn names(&self, name: &str) -> bool {
-        (0..self.spans.len()).any(|word| {
-            let capitalised = || word > 0 && name.len() > 1 && name.starts_with(char::is_uppercase);
-            self.text()[self.identifier(word)] == *name
-                && (self.is_in_code(word) || words::looks_like_code(name) || capitalised())
-        })
+        if !self.text().contains(name) {
+            return false;
+        }
+        let lists: Vec<_> = markup::references(self.text()).into_iter().filter_map(|link| link.parameters).collect();
+        (0..self.spans.len()).filter(|&word| !lists.iter().any(|list| list.contains(&self.spans[word].start))).any(
+            |word| {
+                let capitalised = || word > 0 && name.len() > 1 && name.starts_with(char::is_uppercase);
+                self.text()[self.identifier(word)] == *name
+                    && (self.is_in_code(word) || words::looks_like_code(name) || capitalised())
+            },
+        )
     }
 }

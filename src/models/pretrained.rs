@@ -23,7 +23,7 @@ impl Tokenizer {
         let encodings = self.0.encode(text, &options).wait().map_err(|error| anyhow!("cannot tokenize: {error}"))?;
         let ids = encodings.first().context("the tokenizer gave nothing")?;
         let real = ids.attention_mask().map_or(usize::MAX, |mask| mask.iter().filter(|&&kept| kept != 0).count());
-        Ok(ids.ids().iter().take(real).map(|&id| id.into()).collect())
+        Ok(ids.ids().iter().take(real).copied().collect())
     }
 }
 

@@ -1,11 +1,12 @@
 //! Plain features of a part and of its candidates. Renaming one means training again.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::assure::{Quality, WordMap};
 use crate::diff::{self, Hunk};
-use crate::java::{CodeChange, Role, erase};
-use crate::javadoc::{Part, Prose};
+use crate::java::{CodeChange, Member, Pair, Role, erase};
+use crate::javadoc::{Part, Prose, markup};
 use crate::models::{Row, bucket};
 use crate::propose::Candidate;
 use crate::propose::editor::events;
@@ -26,6 +27,8 @@ pub struct Subject<'a> {
     names: Vec<(&'static str, [Vec<String>; 2])>,
     /// The words that are new in the header or in what is returned.
     news: Vec<&'a str>,
+    /// The whole identifiers and words of the part.
+    identifiers: FxHashSet<&'a str>,
 }
 
 /// A candidate as the words that it changes.
@@ -67,8 +70,9 @@ impl<'a> Subject<'a> {
         let news = change.changed_words().into_iter().filter(|(_, word)| {
             word.new.is_some_and(|new| new <= Role::Returned && word.old.is_none_or(|old| new < old))
         });
+        let identifiers = markup::identifiers(&part.text).into_iter().map(|name| &part.text[name]).collect();
         let news = news.map(|(stem, _)| stem).take(8).collect();
-        Self { change, prose: Prose::new(part), events: events::of_part(change, part), names, news }
+        Self { change, prose: Prose::new(part), events: events::of_part(change, part), names, news, identifiers }
     }
 
     pub fn rewrite(&self, text: &str) -> Rewrite {
@@ -164,7 +168,12 @@ impl<'a> Subject<'a> {
         let (mut row, category) = (Row::default(), self.prose.part.category());
         let rewrite = self.rewrite(&candidate.text);
         let origins = candidate.origins.iter().unique().take(10).collect_vec();
-        origins.iter().for_each(|origin| row.add(&["origin", category, origin]));
+        for origin in &origins {
+            row.add(&["origin", category, origin]);
+            origin.split(' ').take(3).for_each(|word| row.add(&["origin-word", word]));
+        }
+        self.add_identifiers(&mut row, &candidate.text);
+        self.add_argument(&mut row, rewrite.argument.as_deref());
         row.add(&["origins", bucket(origins.len())]);
         row.add(&["shape", category, bucket(rewrite.hunks.len()), bucket(rewrite.size())]);
         row.add(&["counts", bucket(self.deleted(&rewrite).count()), bucket(rewrite.inserted().count())]);
@@ -184,6 +193,75 @@ impl<'a> Subject<'a> {
             row.add(&["stutter"]);
         }
         row
+    }
+
+    /// Whole names in the text: those that the code has lost, those that it has gained, and those that it never had.
+    fn add_identifiers(&self, row: &mut Row, text: &str) {
+        let part = Part::alone(text);
+        let prose = Prose::new(&part);
+        let names = (0..prose.spans.len()).map(|word| (prose.identifier(word), word)).dedup_by(|a, b| a.0 == b.0);
+        for (range, word) in names {
+            let name = &part.text[range];
+            let form = match (prose.is_in_code(word), words::looks_like_code(name)) {
+                (true, _) => "code",
+                (_, true) => "camel",
+                _ if word > 0 && name.starts_with(char::is_uppercase) => "capital",
+                _ => "word",
+            };
+            let (was, is, was_said) =
+                (self.change.old.has(name), self.change.new.has(name), self.identifiers.contains(name));
+            if (was != is || (!was_said && form != "word")) && !words::is_filler(name) {
+                row.add(&["identifier", form, flag(was), flag(is), flag(was_said)]);
+            }
+        }
+    }
+
+    /// How the parameter that a tag now names stands to the one that it named.
+    fn add_argument(&self, row: &mut Row, argument: Option<&str>) {
+        let find = |member: Member<'a>, name: Option<&str>| {
+            member.declaration().parameters.iter().find_position(|p| Some(&*p.name) == name)
+        };
+        let Pair { old, new } = self.change.pair;
+        if let Some(((was_at, was), (at, is))) = find(old, self.prose.part.argument()).zip(find(new, argument)) {
+            let is_successor = self.change.parameter_change(&was.name).is_some_and(|(_, next)| next == Some(is));
+            row.add(&[
+                "argument",
+                flag(is_successor),
+                flag(was_at == at),
+                flag(was.ty == is.ty),
+                flag(find(old, argument).is_some()),
+            ]);
+            row.add(&["argument-name", flag(is_successor), flag(words::are_related(&was.name, &is.name))]);
+        }
+    }
+
+    /// For the network that tells a developer's wording from a model's: the part, and then each text with its manner.
+    pub fn manner_rows(&self, texts: &[&str]) -> Vec<Row> {
+        let old = self.prose.text();
+        let row = |text: &&str| {
+            let mut row = self.candidate_row(&Candidate { text: (*text).to_owned(), ..Candidate::default() });
+            for mark in ["{@code", "{@link", "<code>", ",", ";", "(", ". ", "'", "-", " the ", " a "] {
+                row.add(&[
+                    "mark",
+                    mark,
+                    bucket(old.matches(mark).count().min(2)),
+                    bucket(text.matches(mark).count().min(3)),
+                ]);
+            }
+            let is_capital = |text: &str| flag(Part::alone(text).description().starts_with(char::is_uppercase));
+            row.add(&["capital", is_capital(old), is_capital(text)]);
+            row.add(&["stop", flag(old.ends_with('.')), flag(text.ends_with('.'))]);
+            let [before, after] = [old, text].map(|text| text.split(' ').collect_vec());
+            row.add(&["kept", bucket((10.0 * diff::similarity(&before, &after)) as usize / 2), bucket(before.len())]);
+            row.add(&["ends", flag(before.get(..2) == after.get(..2)), flag(before.last() == after.last())]);
+            diff::interleave(&before, &after)
+                .iter()
+                .filter(|(op, _)| *op != diff::Op::Equal)
+                .take(16)
+                .for_each(|(op, word)| row.add(&["token", flag(*op == diff::Op::Insert), word]));
+            row
+        };
+        [self.row()].into_iter().chain(texts.iter().map(row)).collect()
     }
 
     fn add_hunk(&self, row: &mut Row, stems: &[String], hunk: &Hunk) {
@@ -225,6 +303,7 @@ impl<'a> Subject<'a> {
         }
         for stem in lost.iter().take(WORDS_A_HUNK) {
             row.add(&["lost", stem]);
+            row.add(&["lost-everywhere", flag(self.change.word(stem).is_gone()), flag(stems.contains(stem))]);
             self.add_word(row, "lost", stem);
         }
         for stem in gained.iter().take(WORDS_A_HUNK) {

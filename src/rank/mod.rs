@@ -33,6 +33,8 @@ pub struct Ranked {
     pub confidence: f32,
     /// An LLM or the caller proposed it.
     pub is_given: bool,
+    /// It swaps one name or value everywhere, just as the code did.
+    pub is_mirror: bool,
 }
 
 /// The best first; empty where nothing was proposed.
@@ -43,6 +45,11 @@ pub fn rank(models: &Models, subject: &Subject, given: &[String]) -> Result<Vec<
     }
     let chances = log_softmax(&models.judge()?.score(&judge::rows(models, subject, &finalists)?)?);
     let ranked = finalists.into_iter().zip(&chances[1..]).map(|(finalist, chance)| Ranked {
+        is_mirror: finalist
+            .candidate
+            .origins
+            .iter()
+            .any(|origin| origin.ends_with("whole all") || origin.ends_with("piece all")),
         is_given: finalist.candidate.votes > 0,
         text: finalist.candidate.text,
         confidence: chance.exp(),

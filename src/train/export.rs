@@ -13,6 +13,7 @@ use crate::history::Sample;
 use crate::java::{CodeChange, JavaFile, Pair};
 use crate::models::{Models, Row};
 use crate::propose::editor;
+use crate::rank::features::Subject;
 use crate::rank::{self, edit_tokens, judge};
 use crate::request::Request;
 use crate::{jsonl, threads};
@@ -23,6 +24,7 @@ const CHUNK: usize = 4096;
 pub enum Stage {
     Detector,
     Shortlist,
+    Manner,
     Cuprank,
     Judge,
 }
@@ -57,45 +59,75 @@ fn detector_group(sample: &Sample) -> Group {
 
 /// A later stage learns from what the earlier ones in `models` give it.
 pub fn ranker(stage: Stage, models: &Models, updates: &[Request], out: &Path) -> Result<()> {
-    let mut writer = Writer::create(out)?;
-    // The judge must weigh any number of given texts, so it also sees each case with one of them and with none.
-    let fewer = |request: &Request| {
-        let subsets = request.candidates.iter().map(|text| vec![text.clone()]).take(1).chain([Vec::new()]);
-        subsets.map(|candidates| Request { candidates, ..request.clone() }).collect_vec()
-    };
-    let variants = updates
+    let cases = updates
         .iter()
-        .filter(|request| stage == Stage::Judge && !request.candidates.is_empty())
-        .flat_map(fewer)
+        .flat_map(|request| given_texts(stage, request).into_iter().map(move |given| (request, given)))
         .collect_vec();
-    writer.write_all(&updates.iter().chain(&variants).collect_vec(), |request| {
-        request.with_subject(|subject| {
-            let is_right = |text: &str| request.is_answer(text);
-            let with_none = |labels: Vec<bool>| [vec![!labels.contains(&true)], labels].concat();
-            let (rows, labels) = if stage == Stage::Shortlist {
-                let candidates = editor::candidates(subject.change, &subject.prose, models.patterns()?);
-                (
-                    subject.rows(&candidates),
-                    with_none(candidates.iter().map(|candidate| is_right(&candidate.text)).collect()),
-                )
-            } else {
-                let finalists = rank::shortlist(models, subject, &request.candidates)?;
-                let texts = finalists.iter().map(|finalist| finalist.candidate.text.as_str());
-                let labels = texts.clone().map(is_right).collect_vec();
-                match stage {
-                    Stage::Judge if !finalists.is_empty() => {
-                        (judge::rows(models, subject, &finalists)?, with_none(labels))
-                    }
-                    Stage::Cuprank if labels.contains(&true) => {
-                        (edit_tokens::rows(subject, texts, models.tokenizer()?), labels)
-                    }
-                    _ => return Ok(None),
-                }
-            };
-            Ok((rows.len() > 1 || stage == Stage::Shortlist).then_some(Group { rows, labels, weight: 1.0 }))
-        })
+    let mut writer = Writer::create(out)?;
+    writer.write_all(&cases, |(request, given)| {
+        request.with_subject(|subject| ranker_group(stage, models, request, subject, given))
     })?;
     writer.finish()
+}
+
+/// The sets of given texts that a stage sees for one update.
+fn given_texts(stage: Stage, request: &Request) -> Vec<Vec<String>> {
+    let (written, answer) = (&request.candidates, Vec::from_iter(request.new_comment.clone()));
+    let wrong = written.iter().filter(|text| !request.is_answer(text)).cloned().collect_vec();
+    match stage {
+        Stage::Manner if wrong.is_empty() => Vec::new(),
+        _ if written.is_empty() => vec![Vec::new()],
+        // LLMCup's augmentation: the developer's text is the positive sample, and the LLM's others are negatives.
+        Stage::Manner | Stage::Cuprank => vec![[answer, wrong].concat()],
+        // The judge must weigh any number of texts, from an LLM that is weaker or stronger than the one recorded.
+        Stage::Judge => {
+            let stronger = wrong
+                .iter()
+                .max_by_key(|text| text.len())
+                .filter(|_| wrong.len() == written.len())
+                .map(|text| [answer, vec![text.clone()]].concat());
+            [Vec::new(), written[..1].to_vec(), written.clone()].into_iter().chain(stronger).collect()
+        }
+        _ => vec![Vec::new()],
+    }
+}
+
+fn ranker_group(
+    stage: Stage,
+    models: &Models,
+    request: &Request,
+    subject: &Subject,
+    given: &[String],
+) -> Result<Option<Group>> {
+    let labels = |texts: &[&str]| texts.iter().map(|text| request.is_answer(text)).collect_vec();
+    let with_none = |labels: Vec<bool>| [vec![!labels.contains(&true)], labels].concat();
+    let (rows, labels) = match stage {
+        Stage::Shortlist => {
+            let candidates = editor::candidates(subject.change, &subject.prose, models.patterns()?);
+            (
+                subject.rows(&candidates),
+                with_none(labels(&candidates.iter().map(|candidate| &*candidate.text).collect_vec())),
+            )
+        }
+        Stage::Manner => {
+            let texts = given.iter().map(String::as_str).collect_vec();
+            (subject.manner_rows(&texts), with_none(labels(&texts)))
+        }
+        _ => {
+            let finalists = rank::shortlist(models, subject, given)?;
+            let texts = finalists.iter().map(|finalist| &*finalist.candidate.text).collect_vec();
+            match (stage, labels(&texts)) {
+                (Stage::Judge, labels) if !texts.is_empty() => {
+                    (judge::rows(models, subject, &finalists)?, with_none(labels))
+                }
+                (Stage::Cuprank, labels) if labels.contains(&true) => {
+                    (edit_tokens::rows(subject, texts.into_iter(), models.tokenizer()?), labels)
+                }
+                _ => return Ok(None),
+            }
+        }
+    };
+    Ok((rows.len() > 1).then_some(Group { rows, labels, weight: 1.0 }))
 }
 
 /// Little-endian arrays, one to a file.

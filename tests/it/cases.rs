@@ -31,7 +31,9 @@ impl Case {
     }
 }
 
-const FORMS: [(&str, fn(&str) -> Vec<u8>); 5] = [
+type Save = fn(&str) -> Vec<u8>;
+
+const FORMS: [(&str, Save); 5] = [
     ("LF", |text| text.into()),
     ("CRLF", |text| text.replace('\n', "\r\n").into()),
     ("BOM", |text| format!("\u{FEFF}{text}").into()),

@@ -44,7 +44,7 @@ fn the_best_of_four_answers_is_written_and_only_when_asked_for() {
 #[test]
 fn a_harmless_change_and_a_plain_rename_never_reach_it() {
     let server = FakeLlm::saying(ANSWER);
-    for new in [before().replace("limit += n", "limit = limit + n"), stale()] {
+    for new in [before().replace("limit += n", "limit += n; audit()"), stale()] {
         let mut repo = Repo::staging(before(), new);
         repo.env.extend(server.env());
         repo.check();

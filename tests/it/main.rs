@@ -10,6 +10,7 @@ mod cases;
 mod commands;
 mod fake_github;
 mod fix;
+mod fuzz;
 mod git;
 mod hook;
 mod links;

@@ -12,20 +12,6 @@ use crate::java::{JavaFile, Member};
 use crate::javadoc::markup::{self, Reference};
 use crate::javadoc::{Comment, Edit};
 
-/// The class and the member of all that looks like `Pool#grow` or `#grow`.
-pub fn referenced(text: &[u8]) -> Vec<(String, String)> {
-    let in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte >= 0x80 || b"_$".contains(byte);
-    let names = |hash: usize| {
-        let (before, after) = (
-            text[..hash].iter().rev().take_while(in_name).count(),
-            text[hash + 1..].iter().take_while(in_name).count(),
-        );
-        (after > 0)
-            .then(|| (crate::text::decode(&text[hash - before..hash]), crate::text::decode(&text[hash + 1..][..after])))
-    };
-    memchr::memchr_iter(b'#', text).filter_map(names).collect()
-}
-
 /// Finds the references that some breaks affect.
 pub struct Links<'a>(FxHashMap<&'a str, Vec<&'a Break>>);
 
@@ -36,7 +22,7 @@ impl<'a> Links<'a> {
 
     /// A quick test that rules out nearly every comment and file.
     pub fn may_affect(&self, text: &[u8]) -> bool {
-        !self.0.is_empty() && referenced(text).iter().any(|(_, name)| self.0.contains_key(name.as_str()))
+        !self.0.is_empty() && markup::member_references(text).iter().any(|(_, name)| self.0.contains_key(name.as_str()))
     }
 
     pub fn faults(&self, member: Member, comment: &Comment) -> Vec<Fault> {

@@ -2,7 +2,7 @@
 
 use super::{Clue, speaks_of_result};
 use crate::detect::Rule;
-use crate::java::{CodeChange, Shape, erase};
+use crate::java::{CodeChange, CodeToken, Role, Shape, erase};
 use crate::javadoc::Prose;
 
 pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
@@ -46,12 +46,17 @@ fn null_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
 fn exception(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let name = prose.part.argument().filter(|_| prose.part.tag() == Some("throws")).map(erase)?;
     let is_gone = change.old.thrown().contains(&name.as_str()) && !change.new.has(&name);
+    let is_call = |pair: &&[CodeToken]| {
+        pair[1].text == "("
+            && (matches!(pair[0].role, Role::Body | Role::Returned) || ["this", "super"].contains(&pair[0].text))
+    };
+    let calls: Vec<_> = change.new.tokens.windows(2).filter(is_call).map(|pair| pair[0].text).collect();
+    // The JVM throws these without a statement or a call.
+    let is_implicit = ["NullPointer", "OutOfBounds", "Arithmetic", "ClassCast", "NegativeArray"]
+        .iter()
+        .any(|kind| name.contains(kind));
+    let clue = Clue::new(Rule::StaleBehaviour, "throw-gone", format!("the method no longer throws `{name}` itself"));
     // A call that is new may be the helper that throws it now.
-    let new_call = change
-        .new
-        .tokens
-        .windows(2)
-        .any(|w| w[1].text == "(" && w[0].role != crate::java::Role::Name && !change.old.has(w[0].text));
-    let message = format!("the method no longer throws `{name}` itself");
-    (is_gone && !new_call).then(|| Clue::new(Rule::StaleBehaviour, "throw-gone", message))
+    (is_gone && calls.iter().all(|call| change.old.has(call)))
+        .then(|| clue.strong_if(calls.is_empty() && !is_implicit && !change.pair.new.body.is_empty()))
 }

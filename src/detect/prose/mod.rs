@@ -27,6 +27,11 @@ impl Clue {
         Self { rule, kind, is_strong: false, message }
     }
 
+    /// Whether one name or value in the text is wrong, rather than what the text says.
+    pub fn is_about_a_name(&self) -> bool {
+        matches!(self.rule, Rule::StaleName | Rule::StaleValue) || ["result-named", "param-named"].contains(&self.kind)
+    }
+
     fn strong_if(self, is_strong: bool) -> Self {
         Self { is_strong, ..self }
     }

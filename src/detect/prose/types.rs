@@ -47,19 +47,16 @@ impl Retyping<'_> {
             Clue::new(Rule::StaleType, kind, format!("{what} changed from `{old}` to `{new}`{detail}"))
         };
 
-        // `int` and `Integer` are one thing to a reader.
-        let is_boxing = |name: &str| {
-            kept.iter().any(|other| {
-                other.get(..3).zip(name.get(..3)).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
-                    && Shape::of(other) != Shape::Other
-                    && Shape::of(other) == Shape::of(name)
-            })
-        };
-        if let Some(name) = lost.iter().find(|name| prose.names(name) && !is_boxing(name)) {
+        if let Some(name) =
+            lost.iter().find(|name| prose.names(name) && !kept.iter().any(|other| is_boxed(name, other)))
+        {
             let names_new_too = kept.iter().any(|name| prose.names(name) && !old.contains(name));
+            // A type variable mostly keeps the old type as its bound, and `AbstractPool` is still a `Pool`.
+            let still_fits = new.len() == 1
+                || (kept.iter().any(|other| other.ends_with(name)) && !prose.text().contains(&format!(" {name}}}")));
             return Some(
                 clue(named, format!(", but the text still says `{name}`"))
-                    .strong_if(!change.new.has(name) && !names_new_too),
+                    .strong_if(!change.new.has(name) && !names_new_too && !still_fits),
             );
         }
         let (before, after) = (Shape::of(old), Shape::of(new));
@@ -88,4 +85,10 @@ impl Retyping<'_> {
             None => None,
         }
     }
+}
+
+/// `int` and `Integer` are one thing to a reader.
+fn is_boxed(a: &str, b: &str) -> bool {
+    let primitive = |name: &str| name.to_lowercase().replace("integer", "int").replace("character", "char");
+    primitive(a) == primitive(b) && Shape::of(a) != Shape::Other
 }

@@ -10,16 +10,29 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     let swaps = change.hunks.iter().filter_map(|hunk| {
         let (old, new) = (&change.old.tokens[hunk.old.clone()], &change.new.tokens[hunk.new.clone()]);
         let old = old.iter().find(|token| !change.new.has(token.text) && is_stated(token, prose))?;
-        let new = new
-            .iter()
-            .find(|token| token.kind == old.kind && token.value().is_some_and(|value| Some(value) != old.value()))?;
+        let new = new.iter().find(|token| {
+            token.kind == old.kind
+                && token.value().is_some_and(|value| {
+                    Some(words::split(&value)) != old.value().as_deref().map(words::split)
+                        || (old.kind == TokenKind::Quoted && token.text != old.text)
+                })
+        })?;
         let is_plain_swap = hunk.old.len() <= 3 && hunk.new.len() <= 3 && !is_stated(new, prose);
         let (kind, is_telling) = match (old.kind, old.text) {
             (TokenKind::Number, "0" | "1") => ("value-small", old.role == Role::Returned && speaks_of_result(prose)),
             (TokenKind::Number, _) => ("value-number", true),
             (TokenKind::Quoted, text) => ("value-text", prose.text().contains(text) || prose.names(&old.value()?)),
             (_, "true" | "false") => ("value-flag", prose.has("default") || prose.has("alway")),
-            _ => ("value-constant", true),
+            // A constant that was only renamed, or that now stands for a default, has the same value.
+            _ if words::are_related(old.text, new.text) && !prose.names(old.text) || new.text.contains("DEFAULT") => {
+                return None;
+            }
+            _ => (
+                "value-constant",
+                prose.names(old.text)
+                    || !old.text.contains('_') && words::stems(new.text).len() == 1
+                    || prose.text().contains(&old.text.replace('_', "-")),
+            ),
         };
         let message = format!("`{}` in the code is now `{}`, but the text has the old value", old.text, new.text);
         Some(Clue::new(Rule::StaleValue, kind, message).strong_if(is_plain_swap && is_telling))
