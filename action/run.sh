@@ -4,7 +4,7 @@ set -uo pipefail
 
 arguments=()
 case "$FAIL_ON" in
-  never | certain) ;;
+  never | certain) arguments+=(--strict=false) ;;
   likely) arguments+=(--strict) ;;
   *)
     echo "::error::fail-on must be never, certain or likely"

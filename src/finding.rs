@@ -77,7 +77,9 @@ impl Finding {
         use sha2::{Digest, Sha256};
         // A message's first code span is what it is about; an LLM's wording varies.
         let subject = reason.message.split('`').nth(1).filter(|_| reason.rule != Rule::LlmDoubt).unwrap_or_default();
-        let identity = format!("{}\0{}\0{}\0{subject}", self.path, self.method, reason.rule);
+        // A body may have several comments with the same fault.
+        let which = if reason.rule == Rule::InlineName { self.comment.trim() } else { "" };
+        let identity = format!("{}\0{}\0{}\0{subject}\0{which}", self.path, self.method, reason.rule);
         hex::encode(&Sha256::digest(identity)[..8])
     }
 }

@@ -74,7 +74,6 @@ class Pipeline:
             shutil.copy(hf_hub_download(self.size.embeddings, "tokenizer.json"), self.models)
         self.network("shortlist", "shortlist", updates)
         self.network("detector", "detector", samples)
-        self.network("manner", "manner", updates)
         self.network("cuprank", "cuprank", updates)
         self.network("judge", "judge", {"valid": updates["valid"]})
         self.network("ranknet", "cuprank", updates)

@@ -43,8 +43,6 @@ def build(name: str, data: Dataset, size: RankerSize) -> tuple[Scorer, Schedule]
             return Detector(16, 64, 0.1), Schedule(2, 512, 1e-2, 0.2, 1e-4)
         case "shortlist":
             return FeatureNetwork(24, 64, 0.25), Schedule(4, 256, 1e-2, 0.3, 5e-4)
-        case "manner":
-            return FeatureNetwork(8, 32, 0.2), Schedule(3, 64, 1e-2, 0.3, 2e-3)
         case "cuprank":
             return CupRank(size.width, size.depth, size.heads, token_vectors(size.embeddings)), sequences
         case "ranknet":

@@ -7,8 +7,8 @@ use crate::settings::Sensitivity;
 /// `suggest` calls a text shown from this confidence on.
 pub const SHOWN: f32 = 0.5;
 
-/// The share of the usual confidence that a plain swap needs.
-const PLAIN_SWAP_SHARE: f32 = 0.2;
+/// The share of the usual confidence that an LLM's text or a plain swap needs.
+const LOWER_BAR: f32 = 0.2;
 
 /// The thresholds of one sensitivity. `docs/evaluation.md` shows what they catch.
 #[derive(Clone, Copy, Debug)]
@@ -41,14 +41,19 @@ impl Gate {
         chance >= if clue.is_strong { self.strong } else { self.weak }
     }
 
+    /// Whether a description may go unchanged to a parameter that the code does not show to be the same.
+    pub fn carries_over(self, text: &Ranked) -> bool {
+        text.confidence >= 1.6 * self.suggestion
+    }
+
     pub fn is_borderline(self, chance: f32) -> bool {
         chance >= self.borderline
     }
 
-    /// An LLM's text is offered whenever it ranks first: it is often right in words that the developer would not pick.
+    /// Confidence is the chance of the developer's own words. An LLM's text is often right in other words.
     pub fn offers(self, best: &Ranked, strong_clue: Option<&Clue>) -> bool {
         // So is a plain swap of the very name or value that the clue is about.
         let is_plain_swap = best.is_mirror && strong_clue.is_some_and(Clue::is_about_a_name);
-        best.is_given || best.confidence >= self.suggestion * if is_plain_swap { PLAIN_SWAP_SHARE } else { 1.0 }
+        best.confidence >= self.suggestion * if best.is_given || is_plain_swap { LOWER_BAR } else { 1.0 }
     }
 }

@@ -40,6 +40,10 @@ pub fn run(args: &Args) -> Result<Exit> {
     let scope = where_the_change_is(&repository, args.scope.scope())?;
     let report = engine.check(&Change::of(&repository, &scope)?)?;
     let left = apply(&repository, &report, &args.selection, scope == Scope::Staged, &fix_command(&scope))?;
+    let has_more_on_disk = || repository.git(&["diff", "--quiet", "--no-relative", "--", ":(top)*.java"]).is_err();
+    if scope == Scope::Staged && report.files.is_empty() && has_more_on_disk() {
+        anstream::eprintln!("Changes that are not staged were not looked at; `docmend fix --worktree` takes them.");
+    }
     Ok(Exit::blocking_if(left.iter().any(|finding| finding.certain || engine.checks.is_strict)))
 }
 

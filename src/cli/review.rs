@@ -50,6 +50,12 @@ pub fn run(args: &Args) -> Result<Exit> {
         .ok()
         .filter(|token| !token.is_empty())
         .context("set GITHUB_TOKEN to a token that can write pull requests")?;
+    tracing_subscriber::fmt()
+        .with_max_level(tracing::Level::INFO)
+        .without_time()
+        .with_target(false)
+        .with_writer(std::io::stderr)
+        .init();
     let reviewer = reviewer(Role::Action { takes_commands: args.commands }, args.overrides.clone())?;
     super::block_on(async {
         let client = Client::new(&args.api_url, Auth::Token(token), RATE_LIMIT_PATIENCE)?;
@@ -61,7 +67,14 @@ pub fn run(args: &Args) -> Result<Exit> {
                 }
             }
             Some(Task::Command(command)) => {
-                let answer = retrying(async || github::obey(&client, command).await).await?;
+                let answer = match retrying(async || github::obey(&client, command).await).await {
+                    Err(error) if ApiError::is_refusal(&error) => {
+                        bail!(
+                            "{error}\nOn a fork's pull request a reply runs with a read-only token; write the command in the conversation."
+                        )
+                    }
+                    answer => answer?,
+                };
                 println!(
                     "Answered: {}",
                     printable(answer.as_deref().and_then(|text| text.lines().next()).unwrap_or("already"))
@@ -127,7 +140,7 @@ fn publish(args: &Args, outcome: &Outcome) -> Result<Exit> {
             "Found {}. The token cannot post a review, so see the annotations and the job's summary.",
             counted(all, "stale comment")
         );
-        return Ok(Exit::Clean);
+        return Ok(Exit::blocking_if(outcome.is_blocking));
     }
     println!("Found {}; posted {} new.", counted(all, "stale comment"), outcome.posted);
     crate::report::terminal::write_notes(&mut anstream::stderr(), report)?;

@@ -26,6 +26,15 @@ pub struct Method {
 }
 
 impl Method {
+    /// Whether a text that comes from this method's summary says what only holds for this one, and not for `other`.
+    pub fn is_foreign_to(&self, other: &Self, text: &str) -> bool {
+        let (own, said) = (words::stems(&self.header), words::stems(text));
+        let is_others = |stem: &String| other.words.iter().any(|word| words::singular(word) == *stem);
+        // A summary often has a synonym for the verb, so only the verbs themselves show whether the deed is the same.
+        self.verb != other.verb
+            || said.iter().any(|stem| !words::is_filler(stem) && own.contains(stem) && !is_others(stem))
+    }
+
     pub fn of(member: Member) -> Self {
         let class = member.parent().map(|class| class.name.clone()).unwrap_or_default();
         let split = words::spans(&member.name).get(1).map_or(member.name.len(), |second| second.start);

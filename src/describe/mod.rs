@@ -7,7 +7,7 @@ mod template;
 
 use anyhow::Result;
 pub use corpus::{Documented, Method};
-pub use ensum::{Describer, Proposal, Summarizer, TARGET_BLEU};
+pub use ensum::{Describer, Proposal, Rehearsal, Summarizer, hold_out};
 use rustc_hash::FxHashSet;
 
 use crate::detect::Rule;

@@ -20,7 +20,9 @@ pub fn check(case: &Case) -> Vec<Fault> {
         let Some(spelling) = tag.argument() else { continue };
         let name = erase(spelling);
         let was_thrown = old_thrown.contains(&name.as_str());
-        if new.throws.iter().any(|ty| erase(ty) == name) || (old.throws == new.throws && (!was_thrown || old_thrown == new_thrown)) {
+        if new.throws.iter().any(|ty| erase(ty) == name)
+            || (old.throws == new.throws && (!was_thrown || old_thrown == new_thrown))
+        {
             continue;
         }
         // The statement that threw it throws something else now.
@@ -71,7 +73,9 @@ fn left_behind(
     let name = erase(spelling);
     let old_spelling = old.throws.iter().find(|ty| erase(ty) == name);
     // The import may have left with the clause, so the old file says which class is meant.
-    let lineage = Lineage::of(old_spelling.map_or(spelling, |ty| ty), old.file);
+    let is_declared_here = new.file.declarations.iter().any(|class| class.is_type() && class.name == name);
+    let lineage =
+        Lineage::of(old_spelling.map_or(spelling, |ty| ty), if is_declared_here { new.file } else { old.file });
     let is_checked = lineage.as_ref().map(Lineage::is_checked);
     let was_allowed = old_spelling.is_some() || (is_checked == Some(true) && may_throw(old, lineage.as_ref()));
 

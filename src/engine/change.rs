@@ -152,6 +152,7 @@ impl Engine {
         pairs.iter().try_for_each(|&pair| check.add_change(pair))?;
         let breaks = links::breaks(old, &pairs);
         check.add_links(&Links::new(breaks.iter().chain(foreign)));
+        links::classes::renamed(&pairs).into_iter().for_each(|class| check.add_renamed_class(class));
         Ok((check, breaks))
     }
 }

@@ -13,22 +13,28 @@ const STRONG_CLUE: f32 = 0.6;
 impl Engine {
     pub fn diagnose(&self, case: &Case) -> Result<Vec<Fault>> {
         let mut faults = detect::tag_faults(case);
-        let Some(previous) = case.previous.as_ref().filter(|_| case.change.pair.new.is_callable()) else {
+        let Some(previous) = case.previous.as_ref().filter(|_| !case.change.pair.new.is_type()) else {
             return Ok(faults);
         };
-        let is_untouched = case.is_untouched();
+        // The detector knows only methods, so a field's comment is held against its value and nothing else.
+        let is_field = !case.change.pair.new.is_callable();
+        let is_untouched = case.is_untouched() && !is_field;
         let file = case.change.pair.new.file;
         let mut parts = detect::evidence(&case.change, &case.comment, &|name| file.uses(name));
         // Whoever edited the comment has read it: only strong clues against the parts that they left still count.
         parts.iter_mut().for_each(|part| {
-            part.clues.retain(|clue| (is_untouched || clue.is_strong) && !self.checks.disabled.contains(&clue.rule))
+            part.clues.retain(|clue| {
+                (is_untouched || clue.is_strong)
+                    && (!is_field || clue.rule == Rule::StaleValue)
+                    && !self.checks.disabled.contains(&clue.rule)
+            })
         });
         let may_ask = is_untouched && self.llm.is_some() && !case.change.hunks.is_empty();
         if parts.is_empty() || (!may_ask && parts.iter().all(|part| part.clues.is_empty())) {
             return Ok(faults);
         }
 
-        let gate = self.gate;
+        let (gate, has_tag_fault) = (self.gate, !faults.is_empty());
         let old_wordings: Vec<_> = previous.parts.iter().map(|part| markup::wording(&part.text)).collect();
         let mut borderline: Vec<&Evidence> = Vec::new();
         for (part, chance) in parts.iter().zip(learned::chances(&self.models, &case.change, &parts)?) {
@@ -45,7 +51,12 @@ impl Engine {
                             .needing(Need::Rewording(part.index)),
                     );
                 }
-                None if may_ask && gate.is_borderline(chance) => borderline.push(part),
+                // Beside a tag fault, every part looks likely to be edited, which is no doubt about this one.
+                None if may_ask
+                    && gate.is_borderline(if has_tag_fault && part.clues.is_empty() { 0.0 } else { chance }) =>
+                {
+                    borderline.push(part)
+                }
                 None => {}
             }
         }

@@ -8,12 +8,12 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::Engine;
-use crate::detect::links::Links;
+use crate::detect::links::{Links, classes};
 use crate::detect::{Case, Fault, inline};
 use crate::finding::{Finding, Reason, Repair};
 use crate::git::Origin;
 use crate::java::{CodeChange, JavaFile, Member, Pair};
-use crate::javadoc::{Edit, Style};
+use crate::javadoc::{Comment, Edit, Style};
 use crate::propose::wording::Wordings;
 use crate::text::LineIndex;
 
@@ -53,7 +53,7 @@ impl<'a> FileCheck<'a> {
 
     /// Checks the comments of a declaration whose code may have changed.
     pub fn add_change(&mut self, pair: Pair) -> Result<()> {
-        if pair.new.kind == crate::java::Kind::Field || !pair.code_changed() || !self.covers(pair.new) {
+        if !pair.code_changed() || !self.covers(pair.new) {
             return Ok(());
         }
         self.add_inline(pair, None);
@@ -95,12 +95,20 @@ impl<'a> FileCheck<'a> {
     }
 
     pub fn add_links(&mut self, links: &Links) {
-        for member in
-            self.file.members().filter(|member| member.doc_text().is_some_and(|doc| links.may_affect(doc.as_bytes())))
-        {
+        self.add_references(|doc| links.may_affect(doc.as_bytes()), |member, comment| links.faults(member, comment));
+    }
+
+    pub fn add_renamed_class(&mut self, class: Pair) {
+        self.add_references(
+            |doc| doc.contains(&class.old.name),
+            |_, comment| Vec::from_iter(classes::fault(comment, class)),
+        );
+    }
+
+    fn add_references(&mut self, may_affect: impl Fn(&str) -> bool, find: impl Fn(Member, &Comment) -> Vec<Fault>) {
+        for member in self.file.members().filter(|member| member.doc_text().is_some_and(&may_affect)) {
             if let Some(comment) = member.comment().filter(|_| self.covers(member)) {
-                let faults = links
-                    .faults(member, &comment)
+                let faults = find(member, &comment)
                     .into_iter()
                     .filter(|fault| !self.engine.checks.disabled.contains(&fault.rule));
                 // A link's repair is exact, so it goes before any rewording of the same words.

@@ -6,6 +6,7 @@ use super::{Engine, PARTS_AT_ONCE};
 use crate::detect::{Case, Fault, Need, prose};
 use crate::javadoc::{Edit, Part, Prose};
 use crate::propose::wording::Wordings;
+use crate::rank::Ranked;
 use crate::rank::features::Subject;
 use crate::{text, threads};
 
@@ -76,7 +77,14 @@ impl Engine {
                 && strong_clue(&Prose::new(&new)).is_none()
                 && text::fits_encoding(text, &member.file.text)
         };
-        let best = rewording.ranked.iter().find(|ranked| is_sound(&ranked.text));
+        // For a parameter that may mean something else, the old description is a guess that must be a good one.
+        let is_blind = |ranked: &Ranked| {
+            argument.is_some()
+                && !ranked.is_given
+                && Part::alone(&ranked.text).description() == part.description()
+                && !self.gate.carries_over(ranked)
+        };
+        let best = rewording.ranked.iter().find(|ranked| is_sound(&ranked.text)).filter(|best| !is_blind(best));
         let offered = best.filter(|best| self.gate.offers(best, strong_clue(&subject.prose).as_ref()));
         Ok(Supply::Edits(offered.map(|best| Edit::rewrite(index, &part.text, &best.text)).unwrap_or_default()))
     }

@@ -6,14 +6,15 @@ use strum::IntoEnumIterator;
 
 use super::{Table, mean};
 use crate::assure::{self, corpus_bleu};
-use crate::describe::{Describer, Documented, Proposal, Summarizer};
+use crate::describe::{Describer, Documented, Proposal, Rehearsal, Summarizer, hold_out};
 use crate::javadoc::markup;
 use crate::metrics;
 
 pub fn table(corpus: &[Documented]) -> Result<Table> {
     let too_few = || format!("{} documented methods are too few to measure with", corpus.len());
-    let (hidden, rest) = Describer::hold_out(corpus, 10).with_context(too_few)?;
-    let tuning = Describer::tuning_cases(&rest).with_context(too_few)?;
+    let (hidden, rest) = hold_out(corpus, 10);
+    let rehearsal = Rehearsal::new(&rest).with_context(too_few)?;
+    let weights = rehearsal.weights();
     let describer = Describer::untuned(rest);
     let proposals = hidden.iter().map(|example| describer.proposals(&example.method, None)).collect_vec();
 
@@ -45,11 +46,11 @@ pub fn table(corpus: &[Documented]) -> Result<Table> {
             Some(all.iter().find(|one| one.summarizer == summarizer).map(|one| one.text.clone()).unwrap_or_default())
         });
     }
-    add("Ensum".to_owned(), &|all| Some(Describer::pick(all.to_vec()).map(|pick| pick.text).unwrap_or_default()));
+    add("Ensum".to_owned(), &|all| Some(weights.pick(all).map(|pick| pick.text.clone()).unwrap_or_default()));
     for method in assure::Method::iter() {
-        let thresholds = Describer::tune(method, &tuning);
+        let thresholds = rehearsal.thresholds(weights, method);
         add(format!("Ensum with {method}"), &|all| {
-            Describer::pick(all.to_vec()).filter(|pick| thresholds.keeps(pick.quality)).map(|pick| pick.text)
+            weights.pick(all).filter(|pick| pick.passes(thresholds)).map(|pick| pick.text.clone())
         });
     }
     Ok(table)

@@ -26,7 +26,10 @@ pub fn choose<'a>(repository: &Repository, report: &'a Report) -> Result<Vec<(&'
                     if finding.suggestion.is_some() { "[a]ccept, " } else { "" }
                 )?;
                 out.flush()?;
-                let Some(answer) = std::io::stdin().lines().next().transpose()? else { return Ok(chosen) };
+                let Some(answer) = std::io::stdin().lines().next().transpose()? else {
+                    writeln!(out)?;
+                    return Ok(chosen);
+                };
                 match answer.trim().to_lowercase().as_str() {
                     "a" | "accept" | "y" if finding.suggestion.is_some() => break finding.suggestion.clone(),
                     "s" | "skip" | "n" => break None,

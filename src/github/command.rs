@@ -35,7 +35,9 @@ pub async fn obey(client: &Client, command: &Command) -> Result<Option<String>> 
 
     let pull: Pull = client.get(&id.route("")).await?;
     let mut posts = conversation.posts.clone();
-    let is_meant = |post: &Post| command.is_for_all || (post.is_comment && Some(post.id) == command.thread);
+    let was_shown = |post: &Post| command.time.is_none() || post.time <= command.time;
+    let is_meant =
+        |post: &Post| was_shown(post) && (command.is_for_all || (post.is_comment && Some(post.id) == command.thread));
     let open_in = |(at, post): (usize, &Post)| {
         post.marker.entries.iter().positions(|entry| post.is_open(entry)).map(|index| (at, index)).collect_vec()
     };
@@ -93,12 +95,15 @@ impl Obedience<'_> {
         let (client, repository, pull) = (self.client, &self.command.pull.repository, self.pull);
         let is_fork = !pull.is_from(repository);
         let may_push = self.is_writer || (is_fork && self.is_author());
- if !may_push {
+        if !may_push {
             return Ok("Only someone who may push to this branch can apply a repair.".to_owned());
         }
         let head: Value = client.get(&format!("/repos/{repository}/git/commits/{}", pull.head.sha)).await?;
         if head["message"].as_str().is_some_and(|message| message.lines().any(|line| line == self.trailer())) {
             return Ok(format!("Committed as {}.", pull.head.sha));
+        }
+        if self.command.commit.as_ref().is_some_and(|commit| *commit != pull.head.sha) {
+            return Ok("That check is for an older commit; use the button on the newest one.".to_owned());
         }
         let places =
             places.iter().filter(|&&(at, index)| posts[at].marker.entries[index].repair.is_some()).collect_vec();
@@ -160,12 +165,12 @@ impl Obedience<'_> {
             .iter()
             .map(|file| patch::between(Path::new(&file.path), &file.old, &file.new))
             .collect::<Result<Vec<_>>>()?;
-        let patch = markdown::lines(&text::decode(&patches.concat()));
-        Ok(match patch.len() < MAX_BODY / 2 {
+        let patch = text::decode(&patches.concat());
+        Ok(match patch.len() < MAX_BODY / 2 && markdown::survives(&patch) {
             true => format!(
                 "{obstacle}. On the branch, save this patch and run `git apply --ignore-whitespace` on it, or run `{}`.\n\n{}",
                 offer.local_command,
-                markdown::fenced("diff", &patch)
+                markdown::fenced("diff", &markdown::lines(&patch))
             ),
             false => format!("{obstacle}. On the branch, run `{}`.", offer.local_command),
         })

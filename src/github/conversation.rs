@@ -22,6 +22,8 @@ struct Posted {
     /// Absent for a deleted account.
     user: Option<User>,
     body: Option<String>,
+    #[serde(alias = "submitted_at")]
+    created_at: Option<String>,
 }
 
 /// A comment or a review of docmend's.
@@ -32,6 +34,8 @@ pub struct Post {
     pub is_comment: bool,
     pub marker: Marker,
     pub visible: String,
+    /// In ISO 8601, so that text order is time order.
+    pub time: Option<String>,
     /// The thread's id, and whether it is resolved.
     thread: Option<(String, bool)>,
 }
@@ -92,7 +96,14 @@ impl<'a> Conversation<'a> {
                     answer["viewer"]["login"].as_str().context("GitHub did not say whose token this is")?.to_owned();
             }
             if posted.user.is_some_and(|user| user.login == self.me || user.login == format!("{}{BOT}", self.me)) {
-                posts.push(Post { id: posted.id, is_comment, marker, visible: visible.to_owned(), thread: None });
+                posts.push(Post {
+                    id: posted.id,
+                    is_comment,
+                    marker,
+                    visible: visible.to_owned(),
+                    time: posted.created_at,
+                    thread: None,
+                });
             }
         }
         Ok(posts)
@@ -125,8 +136,8 @@ impl<'a> Conversation<'a> {
             let is_open = new.marker.entries.iter().any(|entry| entry.state == State::Open);
             let thread = old.thread.as_ref().filter(|(_, is_resolved)| *is_resolved == is_open).map(|(id, _)| id);
             // In this order, a run that dies halfway never leaves what looks like a person's dismissal.
-            if is_open {
-                self.mark(thread, UNRESOLVE).await?;
+            if is_open && !self.mark(thread, UNRESOLVE).await? {
+                continue;
             }
             let (method, route) = match new.is_comment {
                 true => (Method::PATCH, format!("/repos/{}/pulls/comments/{}", self.pull.repository, new.id)),
@@ -140,12 +151,12 @@ impl<'a> Conversation<'a> {
         Ok(())
     }
 
-    /// This needs `contents: write`; without it, the folded text is all that shows.
-    async fn mark(&self, thread: Option<&String>, mutation: &str) -> Result<()> {
-        let Some(id) = thread else { return Ok(()) };
+    /// Returns whether it was allowed, which needs `contents: write`.
+    async fn mark(&self, thread: Option<&String>, mutation: &str) -> Result<bool> {
+        let Some(id) = thread else { return Ok(true) };
         match self.client.graphql(mutation, json!({"id": id})).await {
-            Err(error) if !ApiError::is_refusal(&error) => Err(error),
-            _ => Ok(()),
+            Err(error) if ApiError::is_refusal(&error) => Ok(false),
+            done => done.map(|_| true),
         }
     }
 }

@@ -40,6 +40,9 @@ pub struct Command {
     pub is_for_all: bool,
     /// Names the comment or the press, so that a redelivery gets no second answer.
     pub trigger: String,
+    /// When the comment was written, or the commit whose button was pressed. The command is for what showed then.
+    pub time: Option<String>,
+    pub commit: Option<String>,
 }
 
 /// The queue stores these, so a field can be added but not renamed.
@@ -80,7 +83,14 @@ impl Task {
             }
             ("check_run", "rerequested") => checked_pull().map(Self::Review),
             ("check_run", "requested_action") if payload["requested_action"]["identifier"] == "apply" => {
-                checked_pull().and_then(|pull| command(pull, "/docmend apply", &payload["sender"], None, delivery))
+                let pressed =
+                    checked_pull().and_then(|pull| command(pull, "/docmend apply", &payload["sender"], None, delivery));
+                pressed.map(|command| {
+                    Self::Command(Command {
+                        commit: payload["check_run"]["head_sha"].as_str().map(str::to_owned),
+                        ..command
+                    })
+                })
             }
             ("pull_request_review_comment", "created") => {
                 own_pull().and_then(|pull| from_comment(pull, &payload["comment"]))
@@ -107,20 +117,24 @@ impl Task {
 fn from_comment(pull: PullId, comment: &Value) -> Option<Task> {
     // A comment on a line that starts its own thread is about no finding.
     let thread = comment["in_reply_to_id"].as_u64().or(comment["id"].as_u64().filter(|_| comment["path"].is_string()));
-    command(pull, comment["body"].as_str()?, &comment["user"], thread, &comment["id"].to_string())
+    let command = command(pull, comment["body"].as_str()?, &comment["user"], thread, &comment["id"].to_string())?;
+    Some(Task::Command(Command { time: comment["created_at"].as_str().map(str::to_owned), ..command }))
 }
 
-fn command(pull: PullId, text: &str, user: &Value, thread: Option<u64>, trigger: &str) -> Option<Task> {
+fn command(pull: PullId, text: &str, user: &Value, thread: Option<u64>, trigger: &str) -> Option<Command> {
     let words: Vec<_> = text.trim_start().lines().next()?.split_whitespace().collect();
     let ["/docmend", action @ ("apply" | "ignore"), rest @ ..] = &words[..] else { return None };
     let user = user["login"].as_str().filter(|_| user["type"] != "Bot")?.to_owned();
-    let is_for_all = thread.is_none() || rest == ["all"];
-    Some(Task::Command(Command {
+    // In a thread, more words give a reason. In the conversation they may name one finding, and "all" would be wrong.
+    let is_for_all = rest == ["all"] || (thread.is_none() && rest.is_empty());
+    Some(Command {
         pull,
         is_apply: *action == "apply",
         user,
         thread,
         is_for_all,
         trigger: trigger.to_owned(),
-    }))
+        time: None,
+        commit: None,
+    })
 }

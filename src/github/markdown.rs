@@ -85,7 +85,10 @@ impl Offer {
         };
         let whole_patch = || patch::patch(file, &[(finding, repair.clone())]).ok().map(|bytes| text::decode(&bytes));
         let (diff, advice) = match (self.takes_commands, whole_patch()) {
-            (false, Some(patch)) => (patch, format!("Give this to `git apply`, or run `{}`.", self.local_command)),
+            (false, Some(patch)) if survives(&patch) => {
+                (patch, format!("Give this to `git apply --ignore-whitespace`, or run `{}`.", self.local_command))
+            }
+            (false, patch) => (patch.unwrap_or_default(), format!("Run `{}` to apply this.", self.local_command)),
             _ => {
                 let advice =
                     if in_thread { "Reply `/docmend apply` to commit this, or `/docmend ignore`." } else { "" };
@@ -94,6 +97,11 @@ impl Offer {
         };
         format!("{}\n{advice}\n", fenced("diff", &lines(&diff)))
     }
+}
+
+/// Whether a patch that is copied from the page is the same but for its line ends.
+pub fn survives(patch: &str) -> bool {
+    patch.lines().all(|line| printable(line) == line)
 }
 
 /// Printable lines, each with its break.

@@ -7,6 +7,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::detect::Rule;
 use crate::finding::Finding;
 use crate::text::{self, Splice};
 
@@ -31,6 +32,8 @@ pub struct Entry {
     pub method: String,
     /// A digest of the comment that the repair is for.
     pub comment: String,
+    /// A digest of the reasons' wording, which changes when the code calls for another repair.
+    pub reasons: String,
     /// The bytes of that comment from one offset to another become the text.
     pub repair: Option<(usize, usize, String)>,
 }
@@ -56,8 +59,21 @@ impl Entry {
             path: finding.path.clone(),
             method: finding.method.clone(),
             comment: digest(&finding.comment),
+            reasons: digest(
+                &finding
+                    .reasons
+                    .iter()
+                    .filter(|reason| reason.rule != Rule::LlmDoubt)
+                    .map(|reason| &*reason.message)
+                    .collect::<String>(),
+            ),
             repair: finding.suggestion.as_ref().map(|suggestion| repair(&suggestion.text)),
         }
+    }
+
+    /// Whether what was shown for this entry still holds for the other.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.ids, &self.comment, &self.reasons) == (&other.ids, &other.comment, &other.reasons)
     }
 
     /// The text that was shown, if `comment` is still the one that it was shown for.

@@ -7,7 +7,7 @@ use super::conversation::Post;
 use super::hunks::Hunks;
 use super::markdown::{self, MAX_BODY, Offer};
 use super::marker::{Entry, Marker, State};
-use crate::finding::{FileReport, Finding, Report};
+use crate::finding::{FileReport, Finding, Repair, Report};
 use crate::java::Member;
 use crate::report::{LineEdit, printable};
 use crate::text::LineIndex;
@@ -15,12 +15,39 @@ use crate::text::LineIndex;
 /// More than this buries a pull request, and risks GitHub's limits; the rest go in the review's own text.
 const MAX_INLINE: usize = 25;
 
-/// Takes out the findings that a person has dismissed.
-pub fn drop_dismissed(report: &mut Report, posts: &[Post]) {
-    let dismissed = posts.iter().flat_map(|post| post.marker.entries.iter().filter(|entry| post.is_dismissed(entry)));
-    let dismissed: FxHashSet<&String> = dismissed.flat_map(|entry| &entry.ids).collect();
+/// Takes out the findings that a person has dismissed, and gives the others the repair that was shown for them,
+/// which an LLM may word differently each time.
+pub fn honour_earlier(report: &mut Report, posts: &mut [Post]) {
+    let present: FxHashSet<String> = report.findings().flat_map(|finding| Entry::new(finding).ids).collect();
+    for post in posts.iter_mut().filter(|post| post.is_comment) {
+        // Committing a suggestion resolves its thread too, and that is no dismissal.
+        let is_fixed = |entry: &Entry| {
+            entry.state == State::Open && post.is_dismissed(entry) && !entry.ids.iter().any(|id| present.contains(id))
+        };
+        if post
+            .marker
+            .entries
+            .first()
+            .is_some_and(|entry| is_fixed(entry) && report.skipped.iter().all(|skipped| skipped.path != entry.path))
+        {
+            post.close(0, State::Closed, "Fixed.");
+        }
+    }
+    let entries = || posts.iter().flat_map(|post| post.marker.entries.iter().map(move |entry| (post, entry)));
+    let dismissed: FxHashSet<_> =
+        entries().filter(|(post, entry)| post.is_dismissed(entry)).flat_map(|(_, entry)| &entry.ids).collect();
+    let open: FxHashMap<_, _> =
+        entries().filter(|(post, entry)| post.is_open(entry)).map(|(_, entry)| (&entry.ids, entry)).collect();
     for file in &mut report.files {
-        file.findings.retain(|finding| Entry::new(finding).ids.iter().any(|id| !dismissed.contains(id)));
+        file.findings.retain_mut(|finding| {
+            let now = Entry::new(finding);
+            let shown = open
+                .get(&now.ids)
+                .filter(|entry| entry.is_like(&now))
+                .and_then(|entry| entry.repaired(&finding.comment));
+            finding.suggestion = shown.map(|text| Repair { text, edits: Vec::new() }).or(finding.suggestion.take());
+            now.ids.iter().any(|id| !dismissed.contains(id))
+        });
     }
     report.files.retain(|file| !file.findings.is_empty());
 }
@@ -47,27 +74,28 @@ pub fn reconcile<'a>(
             now.ids.iter().all(|id| said.get(id).is_some_and(|places| places.contains(place)))
         };
         let places = said.get(&now.ids[0]).into_iter().flatten().filter(has_all);
-        let Some(&(at, index)) =
-            places.max_by_key(|&&(at, index)| (posts[at].marker.entries[index].state == State::Open, at))
-        else {
+        let preference = |&&(at, index): &&(usize, usize)| {
+            (!current.contains(&(at, index)), posts[at].marker.entries[index].state == State::Open, at)
+        };
+        let Some(&(at, index)) = places.max_by_key(preference) else {
             news.push((file, finding));
             continue;
         };
-        let (post, is_first) = (&mut posts[at], current.insert((at, index)));
+        let post = &mut posts[at];
         let before = &post.marker.entries[index];
-        // The same fault in a comment that has changed, or one that came back: an edit tells nobody twice.
-        if is_first
-            && (before.state != State::Open
-                || before.comment != now.comment
-                || before.repair.is_some() && now.repair.is_none())
+        if before.state != State::Open
+            || !before.is_like(&now)
+            || (post.is_comment && before.repair.is_none() && now.repair.is_some())
         {
+            // The same fault with another repair, or one that came back: an edit to its thread tells nobody twice.
             let visible = format!("{}\n{}", markdown::reasons(finding), offer.diff(file, finding, true));
-            let is_shown = post.is_comment && visible.len() < MAX_BODY / 3;
-            post.marker.entries[index] = Entry { repair: now.repair.filter(|_| is_shown), ..now };
-            if is_shown {
-                post.visible = visible;
+            if !post.is_comment || visible.len() > MAX_BODY / 3 {
+                news.push((file, finding));
+                continue;
             }
+            (post.marker.entries[index], post.visible) = (now, visible);
         }
+        current.insert((at, index));
     }
     for (at, post) in posts.iter_mut().enumerate() {
         for index in 0..post.marker.entries.len() {

@@ -102,7 +102,14 @@ pub struct Files {
     pub unlisted: usize,
 }
 
-pub async fn files(client: &Client, id: &PullId, pull: &Pull, merge_base: &str, checks: &Checks) -> Result<Files> {
+pub async fn files(
+    client: &Client,
+    id: &PullId,
+    pull: &Pull,
+    merge_base: &str,
+    checks: &Checks,
+    most: usize,
+) -> Result<Files> {
     let mut listed: Vec<ListedFile> = client.list(&id.route("/files"), |_| true).await?;
     let mut files = Files { unlisted: pull.changed_files.saturating_sub(listed.len()), ..Files::default() };
     // A new file has no comment that could go stale, so it is not worth a request.
@@ -111,6 +118,10 @@ pub async fn files(client: &Client, id: &PullId, pull: &Pull, merge_base: &str, 
             && checks.covers(Path::new(&file.filename))
             && (file.status != "added" || checks.describes_new_methods)
     });
+    let reason = format!("a review reads at most {most} files, to stay within GitHub's hourly limit");
+    files.skipped.extend(
+        listed.drain(most.min(listed.len())..).map(|file| Skipped { path: file.filename, reason: reason.clone() }),
+    );
     let read = |file: ListedFile| async move {
         match file.read(client, &id.repository, [merge_base, &pull.head.sha]).await {
             Err(error) if !error.is::<Unreadable>() => Err(error),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use http::Method;
+use serde_json::Value;
 
 use super::conversation::Conversation;
 use super::markdown::{self, Offer};
@@ -14,7 +15,8 @@ use crate::engine::{Change, Engine, Patience};
 use crate::examples::Learned;
 use crate::finding::Report;
 use crate::models::Models;
-use crate::report::counted;
+use crate::propose::llm::Llm;
+use crate::report::{counted, printable, url_path};
 use crate::request::Request;
 use crate::settings::{Overrides, REPOSITORY_FILE, Settings};
 
@@ -24,6 +26,13 @@ pub enum Role {
     App,
     /// Whether another workflow answers commands.
     Action { takes_commands: bool },
+}
+
+impl Role {
+    /// Each takes two requests, of an installation's 5,000 an hour or a workflow's 1,000.
+    fn max_files(self) -> usize {
+        if self == Self::App { 1500 } else { 400 }
+    }
 }
 
 pub struct Reviewer {
@@ -61,7 +70,10 @@ pub async fn review(
     if pull.state != "open" {
         return Ok(None);
     }
-    let file = client.file(&id.repository, REPOSITORY_FILE, &pull.base.sha).await?;
+    // By name, because `base.sha` lags behind the branch.
+    let file = client.file(&id.repository, REPOSITORY_FILE, &url_path(&pull.base.name)).await?;
+    // A fault in the operator's own settings is not for the pull request to show.
+    Settings::resolve(&reviewer.overrides, None, None)?;
     let mut settings = match Settings::resolve(&reviewer.overrides, file.as_deref(), None) {
         Ok(settings) => settings,
         Err(error) => {
@@ -75,29 +87,57 @@ pub async fn review(
     settings.llm.iter_mut().filter(|_| reviewer.role == Role::App).for_each(|llm| llm.cache = None);
     let is_strict = settings.checks.is_strict;
     let merge_base = pull.merge_base(client, &id.repository).await?;
-    let mut files = pull::files(client, id, &pull, &merge_base, &settings.checks).await?;
-    let mut report = analyse(&mut files, settings, Arc::clone(&reviewer.models), examples).await?;
+    let mut files = pull::files(client, id, &pull, &merge_base, &settings.checks, reviewer.role.max_files()).await?;
+    let (mut report, is_complete) = analyse(&mut files, settings, Arc::clone(&reviewer.models), examples).await?;
 
     let conversation = Conversation::read(client, id).await?;
     // The list of files is of whichever commit was newest when it was read.
     if client.get::<Pull>(&id.route("")).await?.head.sha != pull.head.sha {
         return Ok(None);
     }
-    plan::drop_dismissed(&mut report, &conversation.posts);
+    let mut posts = conversation.posts.clone();
+    plan::honour_earlier(&mut report, &mut posts);
     let offer = Offer::new(reviewer.role != Role::Action { takes_commands: false }, &merge_base);
-    let (posted, is_read_only) = match deliver(client, (id, &pull), &conversation, &report, &files, &offer).await {
+    let was_checked = |path: &str| {
+        is_complete
+            && report.skipped.iter().all(|skipped| skipped.path != path)
+            && (files.unlisted == 0 || files.hunks.contains_key(path))
+    };
+    let news = plan::reconcile(&report, &mut posts, &offer, was_checked);
+    let delivered = async {
+        if !news.is_empty() {
+            let [anchored, plain] =
+                [Some(&files.hunks), None].map(|hunks| plan::review(&news, hunks, &offer, &markdown::gaps(&report)));
+            post_review(client, id, &pull.head.sha, anchored, plain).await?;
+        }
+        conversation.save(&posts).await.map(|()| news.len())
+    };
+    let (posted, is_read_only) = match delivered.await {
         Err(error) if ApiError::is_refusal(&error) && reviewer.role != Role::App => (0, true),
         posted => (posted?, false),
     };
+    let is_outsiders = !pull.is_from(&id.repository) || pull.user.login == "dependabot[bot]";
     let summary = markdown::summary(&report, &Offer { takes_commands: offer.takes_commands && !is_read_only, ..offer });
-    let outcome = Outcome { is_blocking: report.blocks(is_strict), report, posted, is_read_only, summary };
+    let outcome = Outcome {
+        is_blocking: report.blocks(is_strict) && !(is_read_only && is_outsiders),
+        report,
+        posted,
+        is_read_only,
+        summary,
+    };
     if reviewer.role == Role::App {
         check_run::publish(client, id, &pull, &outcome).await?;
     }
     Ok(Some(outcome))
 }
 
-async fn analyse(files: &mut Files, settings: Settings, models: Arc<Models>, examples: Vec<Request>) -> Result<Report> {
+/// The report, and whether it is complete: without the LLM that it counted on, a missing finding is not a fixed one.
+async fn analyse(
+    files: &mut Files,
+    settings: Settings,
+    models: Arc<Models>,
+    examples: Vec<Request>,
+) -> Result<(Report, bool)> {
     let change = Change { files: std::mem::take(&mut files.changed), repository: None };
     let check = move || {
         let engine = Engine { models, ..Engine::new(settings, Patience::Review, Learned::Given(examples)) };
@@ -105,9 +145,15 @@ async fn analyse(files: &mut Files, settings: Settings, models: Arc<Models>, exa
         if engine.checks.describes_new_methods {
             describe::add_new_methods(&engine, &change, &mut report)?;
         }
-        anyhow::Ok(report)
+        let has_failed = engine.llm.as_ref().is_some_and(Llm::has_failed);
+        // The LLM's address and its errors are for the operator.
+        report.notes.drain(..).for_each(|note| tracing::info!("{}", printable(&note)));
+        report.notes.extend(
+            has_failed.then(|| "the LLM failed or ran out of budget, so some results are the offline ones".to_owned()),
+        );
+        anyhow::Ok((report, !has_failed))
     };
-    let mut report = tokio::task::spawn_blocking(check).await??;
+    let (mut report, is_complete) = tokio::task::spawn_blocking(check).await??;
     report.skipped.append(&mut files.skipped);
     if files.unlisted > 0 {
         report.notes.push(format!(
@@ -115,39 +161,23 @@ async fn analyse(files: &mut Files, settings: Settings, models: Arc<Models>, exa
             counted(files.unlisted, "file")
         ));
     }
-    Ok(report)
+    Ok((report, is_complete))
 }
 
-/// Returns how many findings were news.
-async fn deliver(
-    client: &Client,
-    (id, pull): (&PullId, &Pull),
-    conversation: &Conversation<'_>,
-    report: &Report,
-    files: &Files,
-    offer: &Offer,
-) -> Result<usize> {
-    let was_checked = |path: &str| {
-        report.skipped.iter().all(|skipped| skipped.path != path)
-            && (files.unlisted == 0 || files.hunks.contains_key(path))
+/// One anchor that GitHub dislikes rejects the whole review; the `plain` one has none.
+async fn post_review(client: &Client, id: &PullId, commit: &str, anchored: Value, plain: Value) -> Result<()> {
+    let route = id.route("/reviews");
+    let post = |mut review: Value| {
+        review["commit_id"] = commit.into();
+        client.write(Method::POST, &route, review)
     };
-    let mut posts = conversation.posts.clone();
-    let news = plan::reconcile(report, &mut posts, offer, was_checked);
-    if !news.is_empty() {
-        let (route, gaps) = (id.route("/reviews"), markdown::gaps(report));
-        let post = |hunks| {
-            let mut review = plan::review(&news, hunks, offer, &gaps);
-            review["commit_id"] = pull.head.sha.as_str().into();
-            client.write(Method::POST, &route, review)
-        };
-        // One anchor that GitHub dislikes rejects the whole review. 422 also means spam, which is no reason to go on.
-        let is_about_anchor =
-            |error: &anyhow::Error| ["diff", "hunk", "resolved"].iter().any(|word| error.to_string().contains(word));
-        match post(Some(&files.hunks)).await {
-            Err(error) if ApiError::status_of(&error) == Some(422) && is_about_anchor(&error) => post(None).await?,
-            posted => posted?,
-        };
+    // 422 also means spam, which is no reason to go on.
+    let is_about_anchor =
+        |error: &anyhow::Error| ["diff", "hunk", "resolved"].iter().any(|word| error.to_string().contains(word));
+    match post(anchored).await {
+        Err(error) if ApiError::status_of(&error) == Some(422) && is_about_anchor(&error) => {
+            post(plain).await.map(drop)
+        }
+        posted => posted.map(drop),
     }
-    conversation.save(&posts).await?;
-    Ok(news.len())
 }

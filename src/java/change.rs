@@ -34,6 +34,21 @@ pub struct CodeToken<'a> {
 }
 
 impl CodeToken<'_> {
+    /// Whether both are one number or one constant, however they are spelled.
+    pub fn has_same_value(&self, other: &Self) -> bool {
+        let number = |token: &Self| {
+            let value = token.value()?.replace('_', "");
+            value.strip_prefix("0x").map_or(value.parse().ok(), |digits| {
+                u64::from_str_radix(digits.trim_end_matches(['l', 'L']), 16).ok().map(|n| n as f64)
+            })
+        };
+        match self.kind {
+            TokenKind::Number => number(self) == number(other),
+            TokenKind::Word => words::split(self.text) == words::split(other.text),
+            _ => self.text == other.text,
+        }
+    }
+
     /// What a literal or a constant says, as prose would write it: `1_000L` is `1000`.
     pub fn value(&self) -> Option<String> {
         let text = self.text;
@@ -84,7 +99,17 @@ impl<'a> Side<'a> {
                 _ if member.result.as_ref().is_some_and(|ty| ty.contains(text)) => Role::Result,
                 _ => Role::Annotation,
             };
-            tokens.push(CodeToken { text, kind: token.kind, role });
+            // The sign is part of the value that a comment states.
+            let follows_operator = tokens
+                .len()
+                .checked_sub(2)
+                .is_some_and(|at| tokens[at].role == Role::Syntax && ![")", "]"].contains(&tokens[at].text));
+            let signed = member.file.text.get(token.range().start.saturating_sub(1)..token.range().end);
+            let signed = signed.filter(|signed| {
+                token.kind == TokenKind::Number && follows_operator && previous == "-" && signed.starts_with('-')
+            });
+            tokens.truncate(tokens.len() - usize::from(signed.is_some()));
+            tokens.push(CodeToken { text: signed.unwrap_or(text), kind: token.kind, role });
         }
         Self { texts: tokens.iter().map(|token| token.text).collect(), tokens }
     }

@@ -232,7 +232,8 @@ fn skip_annotation<'a>(tokens: &mut std::iter::Peekable<impl Iterator<Item = &'a
 fn nearest_doc(source: &str, comments: &[Token]) -> Option<Range<usize>> {
     let is_markdown = |comment: &Token| {
         let start = comment.range().start;
-        let starts_line = || source[text::line_start(source, start)..start].trim_matches([' ', '\t', '\u{FEFF}']).is_empty();
+        let starts_line =
+            || source[text::line_start(source, start)..start].trim_matches([' ', '\t', '\u{FEFF}']).is_empty();
         comment.kind == TokenKind::LineComment && comment.is_doc(source) && starts_line()
     };
     let is_block = |comment: &Token| comment.kind == TokenKind::BlockComment && comment.is_doc(source);

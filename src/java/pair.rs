@@ -26,6 +26,11 @@ impl Pair<'_> {
         !self.old.code().take(compared(self.old)).eq(self.new.code().take(compared(self.new)))
     }
 
+    /// Whether both have the same statements, and at least one.
+    pub fn has_same_body(self) -> bool {
+        self.old.body.len() > 2 && self.old.body_code() == self.new.body_code()
+    }
+
     /// How alike the bodies are, from 0 to 1; `None` unless both have enough code to tell.
     pub fn body_similarity(self) -> Option<f32> {
         let [old, new] = [self.old, self.new].map(|member| {
@@ -148,7 +153,9 @@ fn likeness(pair: Pair) -> Option<f32> {
         (Some(doc), _) if doc >= 0.8 => true,
         (Some(doc), None) => doc >= 0.6 && name > 0.0,
         (_, Some(body)) => body >= 0.85 || (body >= 0.6 && doc.unwrap_or(name) >= 0.5),
-        (None, None) => same_owner && header == 1.0 && name >= 0.5 && (old.kind != Kind::Field || same_value()),
+        (None, None) if !same_owner || header < 1.0 => false,
+        (None, None) if old.body.len() > 2 => pair.has_same_body(),
+        (None, None) => name >= 0.5 && new.body.len() <= 2 && (old.kind != Kind::Field || same_value()),
     };
     is_same.then(|| 2.0 * doc.unwrap_or(0.0) + body.unwrap_or(0.0) + name + header + f32::from(same_owner))
 }

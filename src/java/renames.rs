@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Member, Pair, Parameter, erase, is_identifier_char, is_keyword};
+use super::{Member, Pair, Parameter, Shape, erase, is_identifier_char, is_keyword};
 use crate::words;
 
 /// Far above the 255 parameters that the JVM allows; bounds the search for renames.
@@ -34,7 +34,12 @@ impl ListChange {
             let same_type = erase(&before.ty).replace("...", "[]") == erase(&after.ty).replace("...", "[]");
             let [old_uses, new_uses] = [(&bodies[0], before), (&bodies[1], after)].map(|(b, p)| b.of(&p.name, related));
             let shared = old_uses.intersection(&new_uses).count();
-            if old_uses.is_empty() && new_uses.is_empty() {
+            // Another unit, or an id for an object, is another thing however it is used.
+            let shapes = [&before.ty, &after.ty].map(|ty| Shape::of(ty));
+            let is_other_kind = shapes.contains(&Shape::Other) && shapes[0] != shapes[1];
+            if is_other_kind || unit(&before.name).zip(unit(&after.name)).is_some_and(|(old, new)| old != new) {
+                false
+            } else if old_uses.is_empty() && new_uses.is_empty() {
                 related && (same_type || same_place)
             } else if related {
                 shared > 0
@@ -76,6 +81,16 @@ impl ListChange {
             added: fresh.iter().map(|placed| placed.parameter.name.clone()).collect(),
         }
     }
+}
+
+/// Which unit a name states, if any.
+fn unit(name: &str) -> Option<usize> {
+    const UNITS: &str = "ns nano nanosecond,micro microsecond,ms milli millis millisecond,sec second,minute,hour,day,bit,\
+        byte,kb kilobyte,mb megabyte,degree,radian,px pixel,percent";
+    let stems = words::stems(name);
+    UNITS
+        .split(',')
+        .position(|spellings| spellings.split(' ').any(|spelling| stems.iter().any(|stem| stem == spelling)))
 }
 
 struct Placed<'a> {

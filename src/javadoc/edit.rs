@@ -191,7 +191,11 @@ impl Comment {
         self.spread(style);
         let first_tag = self.lines.iter().position(|line| self.starts_tag(line));
         let after_last_word = self.lines.iter().rposition(|line| !line.words.is_empty()).map_or(1, |last| last + 1);
-        let at = before.and_then(|part| self.first_line_of(part)).unwrap_or(after_last_word).min(self.lines.len());
+        let at = before
+            .filter(|&part| self.parts[part].kind == PartKind::Tag)
+            .and_then(|part| self.first_line_of(part))
+            .unwrap_or(after_last_word)
+            .min(self.lines.len());
         let lead = first_tag.map_or_else(|| self.plain_lead(), |line| self.lines[line].lead.clone());
         let part = self.parts.len();
         self.parts.push(Part::alone(text));

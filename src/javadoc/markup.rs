@@ -50,12 +50,22 @@ pub fn variable_mentions(text: &str, name: &str) -> Vec<Range<usize>> {
         let (before, after) = (&text[..range.start], &text[range.end..]);
         let span = spans.iter().find(|span| span.contains(&range.start));
         let in_string = span.is_some_and(|span| text[span.start..range.start].matches('"').count() % 2 == 1);
+        // A path, an option, an annotation or a file name is no expression, whatever words it has.
+        let is_other_code = span.is_some_and(|span| {
+            let extension = after
+                .strip_prefix('.')
+                .map(|rest| rest.split(|c| !is_identifier_char(c) && c != '(').next().unwrap_or_default());
+            let is_file = extension.is_some_and(|end| {
+                (2..=4).contains(&end.len()) && !end.contains('(') && end != "size" || end == "properties"
+            });
+            text[span.clone()].starts_with(['/', '@']) || before.ends_with("--") || before.ends_with('?') || is_file
+        });
         let is_member = before.ends_with(['.', '#', '@', '/', '&']) || after.starts_with('(');
         let is_html = before.ends_with('<') && after.starts_with('>') && name.contains(char::is_lowercase);
         let emphasised = NAME_SPANS.iter().any(|(open, close)| before.ends_with(open) && after.starts_with(close));
         let in_reference = references.iter().any(|reference| reference.range.contains(&range.start));
         let is_code = span.is_some() || emphasised || words::looks_like_code(name);
-        is_code && !(is_member || is_html || in_string || in_reference)
+        is_code && !(is_member || is_other_code || is_html || in_string || in_reference)
     };
     identifiers(text).into_iter().filter(|range| text[range.clone()] == *name).filter(is_mention).collect()
 }

@@ -35,7 +35,6 @@ pub struct Models {
     detector: Lazy<Network>,
     shortlist: Lazy<Network>,
     cuprank: Lazy<Network>,
-    manner: Lazy<Network>,
     judge: Lazy<Network>,
     patterns: Lazy<Patterns>,
     word_map: Lazy<WordMap>,
@@ -78,10 +77,6 @@ impl Models {
 
     pub fn cuprank(&self) -> Result<&Network> {
         self.network(&self.cuprank, built_in!("cuprank.onnx"))
-    }
-
-    pub fn manner(&self) -> Result<&Network> {
-        self.network(&self.manner, built_in!("manner.onnx"))
     }
 
     pub fn judge(&self) -> Result<&Network> {

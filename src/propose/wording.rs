@@ -65,7 +65,9 @@ impl Index {
 }
 
 fn head_of(part: &Part) -> String {
-    format!("@{} {}", part.category(), part.argument().map(erase).unwrap_or_default()).trim_end().to_owned()
+    format!("@{} {}", part.category(), part.argument().and_then(|name| name.rsplit('.').next()).unwrap_or_default())
+        .trim_end()
+        .to_owned()
 }
 
 fn type_for<'a>(member: Member<'a>, part: &Part) -> &'a str {

@@ -235,35 +235,6 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// For the network that tells a developer's wording from a model's: the part, and then each text with its manner.
-    pub fn manner_rows(&self, texts: &[&str]) -> Vec<Row> {
-        let old = self.prose.text();
-        let row = |text: &&str| {
-            let mut row = self.candidate_row(&Candidate { text: (*text).to_owned(), ..Candidate::default() });
-            for mark in ["{@code", "{@link", "<code>", ",", ";", "(", ". ", "'", "-", " the ", " a "] {
-                row.add(&[
-                    "mark",
-                    mark,
-                    bucket(old.matches(mark).count().min(2)),
-                    bucket(text.matches(mark).count().min(3)),
-                ]);
-            }
-            let is_capital = |text: &str| flag(Part::alone(text).description().starts_with(char::is_uppercase));
-            row.add(&["capital", is_capital(old), is_capital(text)]);
-            row.add(&["stop", flag(old.ends_with('.')), flag(text.ends_with('.'))]);
-            let [before, after] = [old, text].map(|text| text.split(' ').collect_vec());
-            row.add(&["kept", bucket((10.0 * diff::similarity(&before, &after)) as usize / 2), bucket(before.len())]);
-            row.add(&["ends", flag(before.get(..2) == after.get(..2)), flag(before.last() == after.last())]);
-            diff::interleave(&before, &after)
-                .iter()
-                .filter(|(op, _)| *op != diff::Op::Equal)
-                .take(16)
-                .for_each(|(op, word)| row.add(&["token", flag(*op == diff::Op::Insert), word]));
-            row
-        };
-        [self.row()].into_iter().chain(texts.iter().map(row)).collect()
-    }
-
     fn add_hunk(&self, row: &mut Row, stems: &[String], hunk: &Hunk) {
         let (lost, gained) = (&self.prose.stems[hunk.old.clone()], &stems[hunk.new.clone()]);
         let before = hunk.new.start.checked_sub(1).map_or("^", |at| &stems[at]);

@@ -26,16 +26,6 @@ pub fn rows(models: &Models, subject: &Subject, finalists: &[Finalist]) -> Resul
     let best_cosine = cosines.iter().copied().fold(f32::MIN, f32::max);
     let (category, mode) = (subject.prose.part.category(), if votes > 0 { "given" } else { "offline" });
     let word_map = models.word_map()?;
-    let given_texts = finalists
-        .iter()
-        .filter(|finalist| finalist.candidate.votes > 0)
-        .map(|finalist| finalist.candidate.text.as_str())
-        .collect_vec();
-    let manners = if given_texts.len() > 1 {
-        super::log_softmax(&models.manner()?.score(&subject.manner_rows(&given_texts))?[1..])
-    } else {
-        Vec::new()
-    };
 
     let mut first = Row { numbers: vec![none_of_own], ..Row::default() };
     first.add(&["category", category, mode]);
@@ -67,11 +57,6 @@ pub fn rows(models: &Models, subject: &Subject, finalists: &[Finalist]) -> Resul
                 quality.recall,
                 if candidate.origins.is_empty() { finalist.first_score / 4.0 } else { 0.0 },
                 candidate.votes as f32 / votes.max(1) as f32,
-                given_texts
-                    .iter()
-                    .position(|text| *text == candidate.text)
-                    .and_then(|at| manners.get(at))
-                    .map_or(0.0, |score| score.max(-6.0)),
                 log(rewrite.size()),
                 log(unfounded),
                 log(needless),

@@ -58,9 +58,11 @@ pub fn json(out: &mut impl Write, report: &Report) -> Result<()> {
     Ok(writeln!(out)?)
 }
 
-/// Text from a file or a model, unable to steer a terminal or to start a line of its own.
+/// Text from a file or a model, unable to steer a terminal, start a line, or give a CI runner a `##[` command.
 pub fn printable(text: &str) -> String {
-    crate::text::readable(text).replace(|c| c != '\t' && markup::is_control(c), "\u{FFFD}")
+    crate::text::readable(text)
+        .replace(|c| c != '\t' && markup::is_control(c), "\u{FFFD}")
+        .replace("##[", "##\u{200B}[")
 }
 
 /// "1 file", "2 files".

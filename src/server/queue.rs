@@ -13,6 +13,8 @@ const FORMAT: i64 = 1;
 /// After this many failures a job waits for an operator. A worker that dies with it counts as one.
 pub const MAX_FAILURES: i64 = 10;
 
+const LEARNING_SPACE_MS: i64 = 20 * 60 * 1000;
+
 /// Each installation's oldest job that can run, with the installation that has waited longest first.
 const NEXT_JOBS: &str = "
     SELECT j.id, j.installation, j.task, j.starts, j.failures FROM installations i JOIN jobs j ON j.id = (
@@ -87,19 +89,23 @@ impl Queue {
             }
             Task::Learn { .. } | Task::Forget { .. } => format!("installation {installation}"),
         };
+        // Learning takes many requests, so one repository at a time is spaced out among the reviews.
+        let spacing = if matches!(task, Task::Learn { .. }) { LEARNING_SPACE_MS } else { 0 };
         let task = serde_json::to_string(task)?;
         let mut transaction = self.0.begin().await?;
         query("INSERT INTO installations (id) VALUES ($1) ON CONFLICT DO NOTHING")
             .bind(installation)
             .execute(&mut *transaction)
             .await?;
-        query("INSERT INTO jobs (id, installation, task, subject, waiting_as, created_at, run_at) VALUES ($1, $2, $3, $4, $5, $6, $6) ON CONFLICT DO NOTHING")
+        query("INSERT INTO jobs (id, installation, task, subject, waiting_as, created_at, run_at) \
+            VALUES ($1, $2, $3, $4, $5, $6, $6 + $7 * (SELECT COUNT(*) FROM jobs WHERE $7 > 0 AND subject = $4)) ON CONFLICT DO NOTHING")
             .bind(super::setup::random_hex()?)
             .bind(installation)
             .bind(&task)
             .bind(subject)
             .bind(format!("{installation} {task}"))
             .bind(now())
+            .bind(spacing)
             .execute(&mut *transaction)
             .await?;
         Ok(transaction.commit().await?)
@@ -205,12 +211,11 @@ impl Queue {
     pub async fn forget(&self, installation: i64, repository: Option<&str>) -> Result<()> {
         let forget = query("DELETE FROM examples WHERE installation = $1 AND (repository = $2 OR $2 = '')");
         forget.bind(installation).bind(repository.unwrap_or_default()).execute(&self.0).await?;
-        if repository.is_none() {
-            query("DELETE FROM jobs WHERE installation = $1 AND running_as IS NULL")
-                .bind(installation)
-                .execute(&self.0)
-                .await?;
-        }
+        let learning =
+            repository.map(|name| serde_json::to_string(&Task::Learn { repository: name.to_owned() })).transpose()?;
+        let cancel =
+            query("DELETE FROM jobs WHERE installation = $1 AND running_as IS NULL AND (task = $2 OR $2 = '')");
+        cancel.bind(installation).bind(learning.unwrap_or_default()).execute(&self.0).await?;
         Ok(())
     }
 }

@@ -10,13 +10,14 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
 use super::Server;
+use crate::github::ApiError;
 
 const EVERY: Duration = Duration::from_secs(600);
-/// GitHub keeps deliveries this long. Only the first look after a start goes back that far.
+/// GitHub keeps deliveries this long. Looks go back that far until one finds nothing missed.
 const KEPT: SignedDuration = SignedDuration::from_hours(72);
 const LATER_LOOKS: SignedDuration = SignedDuration::from_hours(1);
-/// A delivery that has failed this often will not succeed.
-const MAX_TRIES: usize = 5;
+/// A delivery that this server has refused so often will not succeed; one that never arrived still may.
+const MAX_REFUSALS: usize = 5;
 const EVENTS: &[&str] = &["pull_request", "issue_comment", "check_run", "installation"];
 
 #[derive(Deserialize)]
@@ -35,7 +36,7 @@ pub async fn keep_recovering(server: Arc<Server>) {
         match recover(&server, since).await {
             Ok(count) => {
                 tracing::info!(count, "asked for missed deliveries");
-                since = Timestamp::now() - LATER_LOOKS;
+                since = if count == 0 { Timestamp::now() - LATER_LOOKS } else { since.max(Timestamp::now() - KEPT) };
             }
             Err(error) => tracing::warn!(error = format!("{error:#}"), "cannot ask for missed deliveries"),
         }
@@ -51,14 +52,22 @@ async fn recover(server: &Server, since: Timestamp) -> Result<usize> {
         .iter()
         .filter(|delivery| is_recent(delivery) && EVENTS.iter().any(|event| delivery.event.starts_with(event)));
     let tries = wanted.into_group_map_by(|delivery| &delivery.guid).into_values();
-    let missed = tries
-        .filter(|tries| tries.len() < MAX_TRIES && tries.iter().all(|tried| !(200..300).contains(&tried.status_code)));
+    let missed = tries.filter(|tries| {
+        tries.iter().filter(|tried| (400..500).contains(&tried.status_code)).count() < MAX_REFUSALS
+            && tries.iter().all(|tried| !(200..300).contains(&tried.status_code))
+    });
     let missed = missed.map(|tries| tries[0].id).sorted().collect_vec();
     for id in &missed {
-        server
+        match server
             .client
             .write(Method::POST, &format!("/app/hook/deliveries/{id}/attempts"), serde_json::Value::Null)
-            .await?;
+            .await
+        {
+            Err(error) if ApiError::status_of(&error).is_some() => {
+                tracing::warn!(%error, id, "a delivery cannot be sent again")
+            }
+            asked => drop(asked?),
+        }
     }
     Ok(missed.len())
 }

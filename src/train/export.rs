@@ -11,6 +11,7 @@ use super::mine::UNTOUCHED_ONE_IN;
 use crate::detect::{self, learned};
 use crate::history::Sample;
 use crate::java::{CodeChange, JavaFile, Pair};
+use crate::javadoc::Part;
 use crate::models::{Models, Row};
 use crate::propose::editor;
 use crate::rank::features::Subject;
@@ -24,7 +25,6 @@ const CHUNK: usize = 4096;
 pub enum Stage {
     Detector,
     Shortlist,
-    Manner,
     Cuprank,
     Judge,
 }
@@ -61,7 +61,10 @@ fn detector_group(sample: &Sample) -> Group {
 pub fn ranker(stage: Stage, models: &Models, updates: &[Request], out: &Path) -> Result<()> {
     let cases = updates
         .iter()
-        .flat_map(|request| given_texts(stage, request).into_iter().map(move |given| (request, given)))
+        .zip(updates.iter().rev())
+        .flat_map(|(request, stranger)| {
+            given_texts(stage, request, stranger).into_iter().map(move |given| (request, given))
+        })
         .collect_vec();
     let mut writer = Writer::create(out)?;
     writer.write_all(&cases, |(request, given)| {
@@ -71,22 +74,26 @@ pub fn ranker(stage: Stage, models: &Models, updates: &[Request], out: &Path) ->
 }
 
 /// The sets of given texts that a stage sees for one update.
-fn given_texts(stage: Stage, request: &Request) -> Vec<Vec<String>> {
-    let (written, answer) = (&request.candidates, Vec::from_iter(request.new_comment.clone()));
-    let wrong = written.iter().filter(|text| !request.is_answer(text)).cloned().collect_vec();
+fn given_texts(stage: Stage, request: &Request, stranger: &Request) -> Vec<Vec<String>> {
+    let written = &request.candidates;
     match stage {
-        Stage::Manner if wrong.is_empty() => Vec::new(),
-        _ if written.is_empty() => vec![Vec::new()],
         // LLMCup's augmentation: the developer's text is the positive sample, and the LLM's others are negatives.
-        Stage::Manner | Stage::Cuprank => vec![[answer, wrong].concat()],
-        // The judge must weigh any number of texts, from an LLM that is weaker or stronger than the one recorded.
-        Stage::Judge => {
-            let stronger = wrong
-                .iter()
-                .max_by_key(|text| text.len())
-                .filter(|_| wrong.len() == written.len())
-                .map(|text| [answer, vec![text.clone()]].concat());
-            [Vec::new(), written[..1].to_vec(), written.clone()].into_iter().chain(stronger).collect()
+        Stage::Cuprank if !written.is_empty() => vec![request.new_comment.iter().chain(written).cloned().collect()],
+        // The judge must weigh any number of texts, also from an LLM that rambles, and does so repeatedly.
+        Stage::Judge if !written.is_empty() => {
+            let own = Part::alone(written.last().map_or("", String::as_str));
+            let rambling = Part::alone(&format!(
+                "{} {}",
+                &own.text[..own.description_start()],
+                Part::alone(&stranger.old_comment).description()
+            ))
+            .text;
+            let mut noisy = vec![rambling; 1 + request.old_code.len() % 3];
+            noisy.extend(written.iter().take(request.new_code.len() % 2).cloned());
+            [Vec::new(), written[..1].to_vec(), noisy]
+                .into_iter()
+                .chain(written.iter().cloned().combinations(2))
+                .collect()
         }
         _ => vec![Vec::new()],
     }
@@ -109,10 +116,7 @@ fn ranker_group(
                 with_none(labels(&candidates.iter().map(|candidate| &*candidate.text).collect_vec())),
             )
         }
-        Stage::Manner => {
-            let texts = given.iter().map(String::as_str).collect_vec();
-            (subject.manner_rows(&texts), with_none(labels(&texts)))
-        }
+
         _ => {
             let finalists = rank::shortlist(models, subject, given)?;
             let texts = finalists.iter().map(|finalist| &*finalist.candidate.text).collect_vec();

@@ -30,6 +30,8 @@ fn reviews_with_no_key_and_no_checkout_and_gives_a_patch() {
 #[test]
 fn a_forks_token_gets_annotations_and_a_summary_and_no_failure() {
     let scene = Scene::near();
+    run(&scene, &format!("FAIL_ON=certain GITHUB_TOKEN={READ_ONLY_TOKEN}")).exits(1);
+    scene.github.state().pulls.get_mut(&1).unwrap().is_fork = true;
     run(&scene, &format!("FAIL_ON=certain GITHUB_TOKEN={READ_ONLY_TOKEN}"))
         .exits(0)
         .says("::error file=Pool.java,line=2,endLine=6,");

@@ -77,4 +77,4 @@ macro_rules! case_files {
     )*};
 }
 
-case_files!(layout, pairing, prose, quiet, rules, tags);
+case_files!(layout, meaning, pairing, prose, quiet, rules, tags);

@@ -145,6 +145,42 @@ fn nothing_is_said_twice_across_a_hidden_success_a_push_and_a_rebase() {
 }
 
 #[test]
+fn a_second_rename_replaces_the_repair_in_the_same_thread() {
+    let scene = Scene::far();
+    scene.review();
+    scene.repo.commit("Pool.java", spaced(stale()).replace("extra", "more"));
+    scene.review().says("posted 0");
+    scene.say("writer", "/docmend apply but only the first", None).says("no open repair");
+    scene.say("writer", "/docmend apply", None);
+    assert_eq!(scene.pushed("Pool.java"), spaced(mended()).replace("extra", "more"));
+}
+
+#[test]
+fn two_comments_in_one_body_are_two_findings() {
+    let class = |name: &str| {
+        format!(
+            "class Pool {{\n  int cost() {{\n    // baseCost first\n    int {name} = 1;\n    // then baseCost\n    return {name};\n  }}\n}}\n"
+        )
+    };
+    let scene = Scene::new(&[("Pool.java", class("baseCost"), class("netCost"))]);
+    scene.review().says("posted 2");
+    scene.review().says("posted 0");
+    scene.say("writer", "/docmend apply", None);
+    assert_eq!(scene.pushed("Pool.java"), class("netCost").replace("baseCost", "netCost"));
+}
+
+#[test]
+fn a_thread_that_was_resolved_by_its_fix_is_no_dismissal() {
+    let scene = Scene::near();
+    scene.review();
+    scene.github.state().pulls.get_mut(&1).unwrap().comments[0]["resolved"] = true.into();
+    scene.repo.commit("Pool.java", mended());
+    scene.review().exits(0);
+    scene.repo.commit("Pool.java", stale());
+    scene.review().exits(1);
+}
+
+#[test]
 fn a_fixed_finding_is_closed_and_reopens_in_place() {
     let scene = Scene::near();
     scene.review();

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::git::Origin;
 use crate::java::{JavaFile, Kind, Member, Pair, Visibility, erase};
+use crate::words;
 
 /// What every class inherits, whatever it declares.
 const OBJECT_METHODS: &[&str] = &["equals", "hashCode", "toString", "clone", "finalize", "name", "values", "valueOf"];
@@ -163,7 +164,13 @@ pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
             let sole_overload =
                 pair.new.name == member.name && changed_overloads[&(member.parent, member.name.as_str())] == 1;
             let same_doc = member.doc.is_some() && member.doc_text() == pair.new.doc_text();
-            sole_overload || same_doc || pair.body_similarity().is_none_or(|similarity| similarity >= 0.8)
+            sole_overload
+                || same_doc
+                || pair.has_same_body()
+                || pair.body_similarity().map_or_else(
+                    || member.kind != Kind::Method || words::are_related(&member.name, &pair.new.name),
+                    |similarity| similarity >= 0.8,
+                )
         });
         let overrides = member.has_annotation("Override") || (is_implicit && member.kind == Kind::Method);
         Some(Break {

@@ -1,6 +1,7 @@
 //! `{@link}` and `@see` references to members that were renamed, changed their signature, or are gone.
 
 mod breaks;
+pub mod classes;
 
 pub use breaks::{Break, breaks};
 use breaks::{Signature, is_spelled};
@@ -114,7 +115,9 @@ fn fault(broken: &Break, file: &JavaFile, (part, text): (usize, &str), reference
     let in_label = in_label.map(|word| reference.label.start + word.start..reference.label.start + word.end);
     let echoes = in_label.filter(|word| {
         text[word.clone()] == broken.old.name
-            && (crate::words::looks_like_code(&broken.old.name) || text[word.end..].starts_with('('))
+            && (text[reference.label.clone()].trim() == broken.old.name
+                || crate::words::looks_like_code(&broken.old.name)
+                || text[word.end..].starts_with('('))
     });
     let edits = echoes.map(|word| Edit::replace(part, word, &successor.name));
     verdict(Rule::LinkBroken, format!("`{written}` refers to a member that is now `{target}`"))

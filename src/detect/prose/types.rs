@@ -2,7 +2,7 @@
 
 use super::{Clue, speaks_of_result};
 use crate::detect::Rule;
-use crate::java::{CodeChange, Shape, is_keyword};
+use crate::java::{CodeChange, Shape, erase, is_keyword};
 use crate::javadoc::{Prose, markup};
 use crate::words;
 
@@ -41,7 +41,10 @@ impl Retyping<'_> {
     ) -> Option<Clue> {
         let Self { what, old, new, is_topic } = self;
         let kept: Vec<_> = markup::identifiers(new).into_iter().map(|name| &new[name]).collect();
-        let lost = markup::identifiers(old).into_iter().map(|name| &old[name]);
+        let lost = markup::identifiers(old)
+            .into_iter()
+            .filter(|name| !old[name.end..].starts_with('.') || old[name.end..].starts_with("..."))
+            .map(|name| &old[name]);
         let lost: Vec<_> = lost.filter(|name| !kept.contains(name) && !is_keyword(name) && name.len() > 1).collect();
         let clue = |kind, detail: String| {
             Clue::new(Rule::StaleType, kind, format!("{what} changed from `{old}` to `{new}`{detail}"))
@@ -58,6 +61,10 @@ impl Retyping<'_> {
                 clue(named, format!(", but the text still says `{name}`"))
                     .strong_if(!change.new.has(name) && !names_new_too && !still_fits),
             );
+        }
+        // Only a package was dropped.
+        if lost.is_empty() && erase(old) == erase(new) && old.len() > new.len() {
+            return None;
         }
         let (before, after) = (Shape::of(old), Shape::of(new));
         let new_stems = words::stems(new);

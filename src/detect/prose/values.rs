@@ -7,33 +7,34 @@ use crate::javadoc::Prose;
 use crate::words;
 
 pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
-    let swaps = change.hunks.iter().filter_map(|hunk| {
+    let swaps = change.hunks.iter().enumerate().filter_map(|(at, hunk)| {
         let (old, new) = (&change.old.tokens[hunk.old.clone()], &change.new.tokens[hunk.new.clone()]);
         let old = old.iter().find(|token| !change.new.has(token.text) && is_stated(token, prose))?;
-        let new = new.iter().find(|token| {
-            token.kind == old.kind
-                && token.value().is_some_and(|value| {
-                    Some(words::split(&value)) != old.value().as_deref().map(words::split)
-                        || (old.kind == TokenKind::Quoted && token.text != old.text)
-                })
-        })?;
-        let is_plain_swap = hunk.old.len() <= 3 && hunk.new.len() <= 3 && !is_stated(new, prose);
+        let new = new.iter().find(|token| token.kind == old.kind && token.value().is_some())?;
+        // Where a number and the unit or the operator beside it both changed, the amount may be the same: `> 0`, `>= 1`.
+        let neighbours = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|other| change.hunks.get(other));
+        let near = neighbours
+            .filter(|other| other.old.start.abs_diff(hunk.old.end).min(other.old.end.abs_diff(hunk.old.start)) <= 3);
+        let is_restated = near
+            .flat_map(|other| &change.new.tokens[other.new.clone()])
+            .any(|token| token.kind != old.kind && token.value().is_some());
         let (kind, is_telling) = match (old.kind, old.text) {
+            _ if old.has_same_value(new) || is_restated => return None,
+            (TokenKind::Number, _) if hunk.old.len() + hunk.new.len() > 2 => return None,
             (TokenKind::Number, "0" | "1") => ("value-small", old.role == Role::Returned && speaks_of_result(prose)),
             (TokenKind::Number, _) => ("value-number", true),
             (TokenKind::Quoted, text) => ("value-text", prose.text().contains(text) || prose.names(&old.value()?)),
             (_, "true" | "false") => ("value-flag", prose.has("default") || prose.has("alway")),
             // A constant that was only renamed, or that now stands for a default, has the same value.
-            _ if words::are_related(old.text, new.text) && !prose.names(old.text) || new.text.contains("DEFAULT") => {
+            _ if (words::are_related(old.text, new.text) && !prose.names(old.text)) || new.text.contains("DEFAULT") => {
                 return None;
             }
-            _ => (
-                "value-constant",
-                prose.names(old.text)
-                    || !old.text.contains('_') && words::stems(new.text).len() == 1
-                    || prose.text().contains(&old.text.replace('_', "-")),
-            ),
+            (_, name) => {
+                let is_one_word = !name.contains('_') && !new.text.contains('_');
+                ("value-constant", is_one_word || prose.names(name) || prose.text().contains(&name.replace('_', "-")))
+            }
         };
+        let is_plain_swap = hunk.old.len() <= 3 && hunk.new.len() <= 3 && !is_stated(new, prose);
         let message = format!("`{}` in the code is now `{}`, but the text has the old value", old.text, new.text);
         Some(Clue::new(Rule::StaleValue, kind, message).strong_if(is_plain_swap && is_telling))
     });
@@ -49,6 +50,7 @@ fn is_stated(token: &CodeToken, prose: &Prose) -> bool {
         prose.identifier(words.start).start == bytes.start
             && prose.identifier(words.end - 1).end == bytes.end
             && !in_decimal
+            && (token.kind != TokenKind::Number || prose.text()[..bytes.start].ends_with('-') == value.starts_with('-'))
     };
     // An exception's message often repeats the comment, and is reworded freely.
     let is_message = token.kind == TokenKind::Quoted && value.contains(' ') && !prose.text().contains(token.text);

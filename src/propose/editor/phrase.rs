@@ -35,7 +35,8 @@ fn joined_like(name: &str, like: &str, is_capital: bool) -> String {
 
 /// Puts `new` where the words `run` stand for `old`. Both are identifiers, pieces of them, or literals.
 pub fn replace(prose: &Prose, run: &Range<usize>, old: &str, new: &str) -> Vec<Splice> {
-    let (text, bytes) = (prose.text(), prose.bytes(run));
+    let (text, mut bytes) = (prose.text(), prose.bytes(run));
+    bytes.start -= usize::from(old.starts_with('-') && text[..bytes.start].ends_with('-'));
     let (written, identifier) = (&text[bytes.clone()], prose.identifier(run.start));
     let is_capital = written.starts_with(char::is_uppercase);
     let starts_sentence = run.start == 0 || text[..bytes.start].ends_with(". ");
@@ -49,6 +50,8 @@ pub fn replace(prose: &Prose, run: &Range<usize>, old: &str, new: &str) -> Vec<S
         joined_like(new, &text[identifier.clone()], is_capital)
     } else if is_capital && (!is_acronym(written) || starts_sentence) {
         words::capitalize(&spelled_out(new))
+    } else if is_acronym(old) && !is_acronym(written) {
+        spelled_out(new).to_lowercase()
     } else {
         spelled_out(new)
     };

@@ -86,8 +86,8 @@ impl Client {
                 Err(Failure::Final(problem)) => (problem, true),
             };
             // A server may quote the key in its complaint.
-            self.budget
-                .fail(self.settings.key.iter().fold(problem, |problem, key| problem.replace(key, "***")), is_final);
+            let problem = self.settings.key.iter().fold(problem, |problem, key| problem.replace(key, "***"));
+            self.budget.fail(problem.chars().take(240).collect(), is_final);
             return None;
         }
     }

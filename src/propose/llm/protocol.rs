@@ -98,5 +98,5 @@ pub fn reply(api: Api, body: &Value) -> Option<Reply> {
 pub fn error_message(body: &str) -> String {
     let json: Value = serde_json::from_str(body).unwrap_or_default();
     let message = [&json["error"]["message"], &json["error"], &json["message"]].into_iter().find_map(Value::as_str);
-    message.unwrap_or(body).chars().take(200).collect()
+    message.unwrap_or(body).to_owned()
 }

@@ -32,7 +32,7 @@ impl State {
     pub(super) fn diff(&self, base: &str, head: &str) -> Option<Vec<Listed>> {
         let old = self.git.find_commit(self.merge_base(base, head)?).ok()?.tree().ok()?;
         let mut diff = self.git.diff_tree_to_tree(Some(&old), Some(&self.commit(head)?.tree().ok()?), None).ok()?;
-        diff.find_similar(None).ok()?;
+        diff.find_similar(Some(git2::DiffFindOptions::new().renames(true).rename_threshold(30))).ok()?;
         let listed = |(at, delta): (usize, git2::DiffDelta)| {
             let status = match delta.status() {
                 Delta::Added => "added",
