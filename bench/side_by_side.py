@@ -18,7 +18,9 @@ from pathlib import Path
 CHECKSTYLE_RULES = """<?xml version="1.0"?>
 <!DOCTYPE module PUBLIC "-//Checkstyle//DTD Checkstyle Configuration 1.3//EN"
   "https://checkstyle.org/dtds/configuration_1_3.dtd">
-<module name="Checker"><module name="TreeWalker"><module name="JavadocMethod"/></module></module>
+<module name="Checker">
+<property name="haltOnException" value="false"/>
+<module name="TreeWalker"><module name="JavadocMethod"/></module></module>
 """
 COMMITS = 50
 MANY_FILES = 1000
@@ -67,7 +69,7 @@ class Bench:
         return self.measure([self.docmend, "check", "--offline"], runs=5), self.measure([*self.checkstyle, *files])
 
     def commits(self) -> None:
-        found = self.git("log", f"-{COMMITS}", "--no-merges", "--diff-filter=d", "--format=%H", "--", "*.java")
+        found = self.git("log", f"-{COMMITS}", "--no-merges", "--diff-filter=AM", "--format=%H", "--", "*.java")
         costs = []
         for commit in reversed(found):
             self.git("checkout", "-qf", commit)
@@ -90,8 +92,8 @@ class Bench:
         self.report("check, no Java staged", self.measure([self.docmend, "check"], runs=50), peer, "git diff --cached")
 
     def many_files(self) -> None:
-        """Each file gets a new statement in its first method that has a doc comment."""
-        method = re.compile(rb"(\*/\s+(?:public|protected|private)[^;{=]*\)\s*\{)")
+        """Each file gets a new statement in its first method."""
+        method = re.compile(rb"(\n\s+(?:public|protected|private) [\w<>\[\] ]+ \w+\([^;{=()]*\)\s*\{)")
         paths = [self.clone / name for name in self.git("ls-files", "*.java")]
         for path in [path for path in paths if method.search(path.read_bytes())][:MANY_FILES]:
             path.write_bytes(method.sub(rb"\1 trace();", path.read_bytes(), count=1))
@@ -117,7 +119,7 @@ class Bench:
         shapes: dict[str, Callable[[int], Cost]] = {
             "files": lambda times: cost(200 * times, 10, 5),
             "methods in a file": lambda times: cost(1, 1000 * times, 5),
-            "a method's length": lambda times: cost(1, 1, 5000 * times),
+            "length of a method": lambda times: cost(1, 1, 5000 * times),
         }
         for name, shape in shapes.items():
             small, large = shape(1), shape(10)

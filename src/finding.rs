@@ -62,11 +62,6 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// Whether no reason is left once its `fix`, or with `all` its `suggestion`, is written.
-    pub fn is_settled(&self, all: bool) -> bool {
-        self.reasons.iter().all(|reason| reason.settled_by[usize::from(all)])
-    }
-
     /// Whether the suggestion does more than a plain `fix`.
     pub fn needs_judgement(&self) -> bool {
         self.suggestion.as_ref().is_some_and(|all| self.fix.as_ref().is_none_or(|safe| safe.text != all.text))

@@ -1,3 +1,22 @@
+/// Parsing allocates so much that the system's allocator took a fifth of the time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
+    use libmimalloc_sys::{mi_free, mi_malloc, mi_realloc, mi_zalloc};
+
+    unsafe extern "C" fn calloc(count: usize, size: usize) -> *mut std::ffi::c_void {
+        // SAFETY: any size may be asked for.
+        unsafe { mi_zalloc(count.saturating_mul(size)) }
+    }
+    // SAFETY: these are one allocator's functions, and there is no parser or other thread yet.
+    unsafe {
+        tree_sitter::set_allocator(Some(tree_sitter::Allocator {
+            malloc: mi_malloc,
+            calloc,
+            realloc: mi_realloc,
+            free: mi_free,
+        }))
+    };
     docmend::cli::main()
 }

@@ -7,7 +7,7 @@ use crate::settings::Sensitivity;
 /// `suggest` calls a text shown from this confidence on.
 pub const SHOWN: f32 = 0.5;
 
-/// The share of the usual confidence that an LLM's text or a plain swap needs.
+/// The share of the usual confidence that an LLM's text needs.
 const LOWER_BAR: f32 = 0.2;
 
 /// The thresholds of one sensitivity. `docs/evaluation.md` shows what they catch.
@@ -50,10 +50,14 @@ impl Gate {
         chance >= self.borderline
     }
 
-    /// Confidence is the chance of the developer's own words. An LLM's text is often right in other words.
-    pub fn offers(self, best: &Ranked, strong_clue: Option<&Clue>) -> bool {
-        // So is a plain swap of the very name or value that the clue is about.
-        let is_plain_swap = best.is_mirror && strong_clue.is_some_and(Clue::is_about_a_name);
-        best.confidence >= self.suggestion * if best.is_given || is_plain_swap { LOWER_BAR } else { 1.0 }
+    /// The text to offer, of those that are sound, the best first.
+    ///
+    /// Confidence is the chance of the developer's own words. An LLM's text is often right in other words, and so is
+    /// a plain swap of the very name that a strong clue is about.
+    pub fn offer<'a>(self, ranked: &'a [Ranked], strong_clue: Option<&Clue>) -> Option<&'a Ranked> {
+        let best = ranked
+            .first()
+            .filter(|best| best.confidence >= self.suggestion * if best.is_given { LOWER_BAR } else { 1.0 });
+        best.or_else(|| ranked.iter().find(|text| text.is_mirror && strong_clue.is_some_and(|clue| clue.is_swap)))
     }
 }

@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 const NEIGHBOURS: usize = 10;
 
 struct Mapping {
-    words: Vec<Box<str>>,
+    /// With spaces between them, so that loading the table is one copy for each line.
+    words: Box<str>,
     /// How often the corpus's texts hold none of `words` where the code holds the word.
     ignore_rate: f32,
 }
@@ -57,9 +58,12 @@ impl WordMap {
             // The code word's own norm is the same for every neighbour, so it does not change their order.
             let cosines = products.into_iter().map(|(word, product)| (product / norms[word].sqrt(), word));
             let nearest = cosines.k_smallest_by(NEIGHBOURS, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
-            let words: Vec<Box<str>> = nearest.map(|(_, word)| word.into()).collect();
-            let ignored = found.iter().filter(|(pair, _)| !words.iter().any(|word| texts[*pair].contains_key(&**word)));
-            (code_word.into(), Mapping { ignore_rate: ignored.count() as f32 / found.len() as f32, words })
+            let words = nearest.map(|(_, word)| word).collect_vec();
+            let ignored = found.iter().filter(|(pair, _)| !words.iter().any(|word| texts[*pair].contains_key(*word)));
+            (
+                code_word.into(),
+                Mapping { ignore_rate: ignored.count() as f32 / found.len() as f32, words: words.join(" ").into() },
+            )
         };
         Self(postings.into_iter().collect_vec().into_par_iter().map(mapping).collect())
     }
@@ -68,10 +72,7 @@ impl WordMap {
     pub fn parse(table: &str) -> Self {
         let entry = |line: &str| {
             let [word, rate, words] = line.split('\t').collect_array()?;
-            Some((
-                word.into(),
-                Mapping { words: words.split(' ').map(Into::into).collect(), ignore_rate: rate.parse().ok()? },
-            ))
+            Some((word.into(), Mapping { words: words.into(), ignore_rate: rate.parse().ok()? }))
         };
         Self(table.lines().filter_map(entry).collect())
     }
@@ -79,7 +80,7 @@ impl WordMap {
     /// Recall leaves out the code words whose ignore rate is at least `alpha`. A word that the corpus lacks maps to itself.
     pub fn scores(&self, code: &[&str], text: &[&str], alpha: f32) -> Scores {
         let maps_to = |from: &str, to: &str| {
-            self.0.get(from).map_or(from == to, |known| known.words.iter().any(|word| **word == *to))
+            self.0.get(from).map_or(from == to, |known| known.words.split(' ').any(|word| word == to))
         };
         let expected =
             code.iter().filter(|word| self.0.get(**word).is_none_or(|known| known.ignore_rate < alpha)).collect_vec();
@@ -97,8 +98,6 @@ impl WordMap {
 impl fmt::Display for WordMap {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut entries = self.0.iter().sorted_by_key(|(word, _)| *word);
-        entries.try_for_each(|(word, mapping)| {
-            writeln!(out, "{word}\t{:.2}\t{}", mapping.ignore_rate, mapping.words.join(" "))
-        })
+        entries.try_for_each(|(word, mapping)| writeln!(out, "{word}\t{:.2}\t{}", mapping.ignore_rate, mapping.words))
     }
 }

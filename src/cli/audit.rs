@@ -59,7 +59,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let command = fix_command(args)?;
     if args.fix {
         let left = super::fix::apply(&repository, &report, &args.selection, false, &command)?;
-        return Ok(Exit::blocking_if(left.iter().any(|finding| finding.certain || engine.checks.is_strict)));
+        return Ok(Exit::blocking_if(left.iter().any(|reason| reason.certain || engine.checks.is_strict)));
     }
     let project = repository.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
     output::print(&report, args.format, &Advice { fix: Some(command), project, ..Advice::default() }, false)?;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::scope::{ScopeArgs, fix_command};
 use super::{Exit, output};
 use crate::engine::{Change, Patience};
-use crate::finding::{FileReport, Finding, Report};
+use crate::finding::{FileReport, Reason, Report};
 use crate::fix::{self, Choice, interactive};
 use crate::git::{Repository, Scope};
 use crate::report::{counted, printable, terminal};
@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     if scope == Scope::Staged && report.files.is_empty() && has_more_on_disk() {
         anstream::eprintln!("Changes that are not staged were not looked at; `docmend fix --worktree` takes them.");
     }
-    Ok(Exit::blocking_if(left.iter().any(|finding| finding.certain || engine.checks.is_strict)))
+    Ok(Exit::blocking_if(left.iter().any(|reason| reason.certain || engine.checks.is_strict)))
 }
 
 /// After a stopped `commit -a` the change is only in the work tree, and after a commit it is only in that commit.
@@ -66,14 +66,14 @@ fn where_the_change_is(repository: &Repository, asked: Scope) -> Result<Scope> {
     Ok(Scope::Range { base: "HEAD^".to_owned(), head: "HEAD".to_owned() })
 }
 
-/// Writes the selected repairs, says what it did, and returns the findings that are still open.
+/// Writes the selected repairs, says what it did, and returns the reasons that still stand.
 pub fn apply<'a>(
     repository: &Repository,
     report: &'a Report,
     selection: &Selection,
     stage: bool,
     command: &str,
-) -> Result<Vec<&'a Finding>> {
+) -> Result<Vec<&'a Reason>> {
     let safe = |file: &'a FileReport| {
         file.findings.iter().filter_map(|finding| Some((finding, finding.fix.clone()?))).collect()
     };
@@ -85,11 +85,16 @@ pub fn apply<'a>(
     let outcome = fix::write(repository, &choices, stage)?;
 
     let mut out = output::styled_stdout();
-    let mut left = Vec::new();
+    let (mut left, mut reasons) = (Vec::new(), Vec::new());
     let written: rustc_hash::FxHashSet<_> = outcome.fixed.iter().map(|&finding| std::ptr::from_ref(finding)).collect();
     for finding in report.findings() {
         let is_written = written.contains(&std::ptr::from_ref(finding));
-        let is_open = !is_written || !(selection.interactive || finding.is_settled(selection.all));
+        let standing = finding
+            .reasons
+            .iter()
+            .filter(|reason| !is_written || !(selection.interactive || reason.settled_by[usize::from(selection.all)]));
+        let is_open = standing.clone().next().is_some();
+        reasons.extend(standing);
         let status = [["left", "left"], ["fixed", "partly fixed"]][usize::from(is_written)][usize::from(is_open)];
         writeln!(out, "{status}: {}", printable(&format!("{}:{} in {}", finding.path, finding.line, finding.method)))?;
         left.extend(is_open.then_some(finding));
@@ -108,5 +113,5 @@ pub fn apply<'a>(
     out.flush()?;
     terminal::write_notes(&mut anstream::stderr(), report)?;
     outcome.problems.iter().try_for_each(|problem| terminal::warn(&mut anstream::stderr(), problem))?;
-    Ok(left)
+    Ok(reasons)
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::{Engine, FileCheck};
 use crate::detect::Rule;
@@ -11,6 +12,7 @@ use crate::detect::links::{self, Break, Links};
 use crate::finding::{FileReport, Report, Skipped, display_path};
 use crate::git::{ChangedFile, MissingBlob, Repository, Scope, Version};
 use crate::java::{self, JavaFile, MAX_FILE_BYTES, Unreadable};
+use crate::javadoc::markup;
 use crate::threads;
 
 /// Wording is borrowed from this many files at most.
@@ -81,10 +83,10 @@ impl Engine {
         let mut others = Vec::new();
         if !breaks.is_empty() && !self.checks.disabled.contains(&Rule::LinkBroken) {
             let needles = breaks.iter().map(Break::qualified_reference).unique().collect_vec();
+            let wanted: FxHashSet<_> = needles.iter().filter_map(|needle| needle.split_once('#')).collect();
             let refers = |file: &ChangedFile| {
-                change.read(&file.new).is_ok_and(|bytes| {
-                    needles.iter().any(|needle| memchr::memmem::find(&bytes, needle.as_bytes()).is_some())
-                })
+                let found = markup::member_references(&change.read(&file.new).unwrap_or_default());
+                found.iter().any(|(class, member)| wanted.contains(&(class, member)))
             };
             for (file, result) in files.iter().zip(&mut results).filter(|(file, result)| result.is_ok() && refers(file))
             {

@@ -84,8 +84,8 @@ impl Engine {
                 && Part::alone(&ranked.text).description() == part.description()
                 && !self.gate.carries_over(ranked)
         };
-        let best = rewording.ranked.iter().find(|ranked| is_sound(&ranked.text)).filter(|best| !is_blind(best));
-        let offered = best.filter(|best| self.gate.offers(best, strong_clue(&subject.prose).as_ref()));
+        let sound: Vec<_> = rewording.ranked.into_iter().filter(|ranked| is_sound(&ranked.text)).collect();
+        let offered = self.gate.offer(&sound, strong_clue(&subject.prose).as_ref()).filter(|best| !is_blind(best));
         Ok(Supply::Edits(offered.map(|best| Edit::rewrite(index, &part.text, &best.text)).unwrap_or_default()))
     }
 }

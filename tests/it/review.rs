@@ -254,7 +254,7 @@ fn reads_a_renamed_file_at_the_merge_base_with_the_base_branchs_settings() {
     scene.repo.git(&["mv", "Pool.java", "Moved.java"]);
     scene.repo.commit(".docmend.toml", "disable = ['param-renamed']");
     scene.repo.git(&["switch", "-q", "main"]);
-    scene.repo.commit("Pool.java", stale());
+    scene.repo.commit("Pool.java", stale() + "// on main\n");
     scene.review().exits(1);
     assert_eq!(scene.thread()["path"], "Moved.java");
     scene.repo.commit(".docmend.toml", "exclude = ['Moved.java']");

@@ -136,7 +136,10 @@ fn is_in_reach(member: Member, class: Member) -> bool {
 pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
     let successors: FxHashMap<usize, Pair> = pairs.iter().map(|pair| (pair.old.index, *pair)).collect();
     let is_intact = |member: &Member| {
-        let same = |pair: &Pair| pair.new.name == member.name && pair.new.parameters == member.parameters;
+        let same = |pair: &Pair| {
+            pair.new.name == member.name
+                && pair.new.parameters.iter().map(|p| &p.ty).eq(member.parameters.iter().map(|p| &p.ty))
+        };
         successors.get(&member.index).is_some_and(same)
     };
     let changed: Vec<_> = old.members().filter(|member| !member.is_type() && !is_intact(member)).collect();
@@ -157,7 +160,8 @@ pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
             }
         };
         let may_be_inherited = member.kind != Kind::Constructor && !class.supertypes.is_empty();
-        if !class.is_type() || (pair.is_none() && (may_be_inherited || generates_members || is_implicit)) {
+        let is_same = pair.is_some_and(|pair| Signature::of(pair.new) == Signature::of(*member));
+        if is_same || !class.is_type() || (pair.is_none() && (may_be_inherited || generates_members || is_implicit)) {
             return None;
         }
         let is_evident = pair.is_some_and(|pair| {

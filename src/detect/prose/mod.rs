@@ -19,17 +19,18 @@ pub struct Clue {
     /// Tells the rule's kinds of evidence apart, for the learned detector.
     pub kind: &'static str,
     pub is_strong: bool,
+    /// One name or value in the text is wrong, and putting the new one in its place makes the text right.
+    pub is_swap: bool,
     pub message: String,
 }
 
 impl Clue {
     fn new(rule: Rule, kind: &'static str, message: String) -> Self {
-        Self { rule, kind, is_strong: false, message }
+        Self { rule, kind, is_strong: false, is_swap: matches!(rule, Rule::StaleName | Rule::StaleValue), message }
     }
 
-    /// Whether one name or value in the text is wrong, rather than what the text says.
-    pub fn is_about_a_name(&self) -> bool {
-        matches!(self.rule, Rule::StaleName | Rule::StaleValue) || ["result-named", "param-named"].contains(&self.kind)
+    fn swap_if(self, is_swap: bool) -> Self {
+        Self { is_swap, ..self }
     }
 
     fn strong_if(self, is_strong: bool) -> Self {

@@ -59,7 +59,8 @@ impl Retyping<'_> {
                 || (kept.iter().any(|other| other.ends_with(name)) && !prose.text().contains(&format!(" {name}}}")));
             return Some(
                 clue(named, format!(", but the text still says `{name}`"))
-                    .strong_if(!change.new.has(name) && !names_new_too && !still_fits),
+                    .strong_if(!change.new.has(name) && !names_new_too && !still_fits)
+                    .swap_if(Shape::of(old) == Shape::of(new)),
             );
         }
         // Only a package was dropped.
