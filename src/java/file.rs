@@ -110,9 +110,6 @@ impl JavaFile {
         if bytes.len() > MAX_FILE_BYTES {
             return Err(Unreadable::TooLarge);
         }
-        if memchr::memchr(0, bytes).is_some() {
-            return Err(Unreadable::Binary);
-        }
         let text = text::decode(bytes);
         let lexed = lexer::lex(&text);
         let mut file = Self { text, tokens: lexed.code, comments: lexed.comments, ..Self::default() };
@@ -120,7 +117,8 @@ impl JavaFile {
             return Err(Unreadable::Conflict(file.line_at(marker)));
         }
         if let Some(offset) = lexed.fault {
-            return Err(file.syntax_error(offset));
+            // Inside a string or a comment, a NUL is valid Java.
+            return Err(if bytes.contains(&0) { Unreadable::Binary } else { file.syntax_error(offset) });
         }
         file.blocks = skeleton::plain_blocks(&file.text, &file.tokens, &file.docs())
             .map_err(|token| Unreadable::TooDeep(file.line_at(file.tokens[token].range().start)))?;

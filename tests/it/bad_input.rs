@@ -38,6 +38,12 @@ fn each_is_skipped_with_its_cause_and_never_written_to() {
 }
 
 #[test]
+fn a_nul_in_a_string_does_not_make_a_file_binary() {
+    let with_nul = |text: String| text.replace("int limit;", "String odd = \"\0\";");
+    Repo::staging(with_nul(before()), with_nul(stale())).check().exits(1);
+}
+
+#[test]
 fn deep_and_long_code_within_the_limits_is_checked() {
     let nested = format!("{}extra{}", "(".repeat(900), ")".repeat(900));
     let chain = vec!["extra"; 20_000].join(" + ");
