@@ -15,8 +15,9 @@ const LOWER_BAR: f32 = 0.2;
 pub struct Gate {
     /// The detector's chance from which a part with a strong clue is a finding.
     strong: f32,
-    /// The same for a weak clue.
+    /// The same for a weak clue, and for a faint one.
     weak: f32,
+    faint: f32,
     /// The chance from which an LLM, if there is one, is asked about a part that is no finding yet.
     borderline: f32,
     /// The ranker's confidence from which its text is offered.
@@ -25,20 +26,27 @@ pub struct Gate {
 
 impl Gate {
     /// Lets every clue through, to see the whole range of confidences.
-    pub const OPEN: Self = Self { strong: 0.0, weak: 0.0, borderline: 1.0, suggestion: 0.0 };
+    pub const OPEN: Self = Self { strong: 0.0, weak: 0.0, faint: 0.0, borderline: 1.0, suggestion: 0.0 };
 
     pub fn new(sensitivity: Sensitivity) -> Self {
         match sensitivity {
-            Sensitivity::Quiet => Self { strong: 0.3, weak: 0.8, borderline: 0.6, suggestion: 0.6 },
-            Sensitivity::Normal => Self { strong: 0.0, weak: 0.5, borderline: 0.2, suggestion: 0.35 },
-            Sensitivity::Thorough => Self { strong: 0.0, weak: 0.2, borderline: 0.08, suggestion: 0.25 },
+            Sensitivity::Quiet => Self { strong: 0.3, weak: 0.8, faint: 0.95, borderline: 0.6, suggestion: 0.6 },
+            Sensitivity::Normal => Self { strong: 0.0, weak: 0.5, faint: 0.75, borderline: 0.2, suggestion: 0.35 },
+            Sensitivity::Thorough => Self { strong: 0.0, weak: 0.2, faint: 0.35, borderline: 0.08, suggestion: 0.25 },
             Sensitivity::Exhaustive => Self { borderline: 0.0, ..Self::new(Sensitivity::Thorough) },
         }
     }
 
     /// Whether the part is a finding. Without a clue there is no reason that a person could check, so it never is.
     pub fn flags(self, clue: &Clue, chance: f32) -> bool {
-        chance >= if clue.is_strong { self.strong } else { self.weak }
+        chance
+            >= if clue.is_strong {
+                self.strong
+            } else if clue.is_faint() {
+                self.faint
+            } else {
+                self.weak
+            }
     }
 
     /// Whether a description may go unchanged to a parameter that the code does not show to be the same.

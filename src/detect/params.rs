@@ -1,6 +1,6 @@
 //! `@param` tags against the parameters and type parameters.
 
-use super::{Case, Fault, Need, Rule};
+use super::{Case, Fault, Need, Rule, prose};
 use crate::java::{Kind, ListChange, Parameter, Successor};
 use crate::javadoc::{Edit, Prose, markup};
 use crate::words;
@@ -65,9 +65,14 @@ impl List<'_> {
             Some(Successor { name: new, is_rename: true }) => {
                 let rename = Edit::replace(tag, part.argument_range()?, self.argument(new));
                 let fault = Fault::certain(renamed, format!("`@param {argument}` names a {noun} that is now `{new}`"));
-                let fault = fault.suggesting([rename].into_iter().chain(self.mentions(case, name, new))).safe_if(true);
                 let (prose, kept) = (Prose::new(part), words::stems(new));
-                let echoes_old_name = words::stems(name).iter().any(|stem| prose.has(stem) && !kept.contains(stem));
+                let is_false_too = prose::clues(&case.change, &prose, &|_| true)
+                    .iter()
+                    .any(|clue| clue.is_strong && clue.rule == Rule::StaleType);
+                let fault =
+                    fault.suggesting([rename].into_iter().chain(self.mentions(case, name, new))).safe_if(!is_false_too);
+                let echoes_old_name =
+                    is_false_too || words::stems(name).iter().any(|stem| prose.has(stem) && !kept.contains(stem));
                 Some(if echoes_old_name && !self.is_types { fault.needing(Need::Rewording(tag)) } else { fault })
             }
             Some(Successor { name: new, is_rename: false }) => {

@@ -6,6 +6,7 @@ use super::exceptions::Lineage;
 use super::{Case, Fault, Need, Rule};
 use crate::java::{Member, erase};
 use crate::javadoc::{Edit, Part};
+use crate::words;
 
 pub fn check(case: &Case) -> Vec<Fault> {
     let change = &case.change;
@@ -80,14 +81,20 @@ fn left_behind(
     let was_allowed = old_spelling.is_some() || (is_checked == Some(true) && may_throw(old, lineage.as_ref()));
 
     let is_proven = was_allowed && is_checked == Some(true) && !may_throw(new, lineage.as_ref());
-    let is_likely = match is_checked {
-        Some(true) => false,
-        Some(false) => was_thrown && successor.is_some_and(|other| case.change.new.thrown().contains(&other)),
-        None => {
-            (was_allowed && !may_throw(new, None) || was_thrown && successor.is_some())
-                && !case.change.new.thrown().contains(&name.as_str())
-        }
+    let thrown = case.change.new.thrown();
+    // A tag for a superclass of what is thrown now is still true.
+    let still_covers = |other: &str| match Lineage::of(other, new.file) {
+        Some(lineage) => lineage.includes(&name),
+        None => name == "RuntimeException" || words::split(&name).iter().all(|word| words::split(other).contains(word)),
     };
+    let is_swapped = was_thrown && successor.is_some_and(|other| thrown.contains(&other));
+    let is_likely = !successor.is_some_and(still_covers)
+        && match is_checked {
+            Some(true) => false,
+            Some(false) => is_swapped,
+            // It may be unchecked, and then a method of the same file may still throw it.
+            None => is_swapped || (was_allowed && !may_throw(new, None) && !new.file.uses(&name)),
+        };
     let verdict = match (is_proven, is_likely) {
         (true, _) => Fault::certain,
         (_, true) => Fault::likely,

@@ -135,7 +135,12 @@ impl<'a> Side<'a> {
 
     /// Whether a `return` statement gives `null` itself, or the method is annotated as able to.
     pub fn returns_null(&self) -> bool {
-        let mut header = self.tokens.iter().take_while(|token| token.role != Role::Name);
+        // Inside angle brackets the annotation is about a type argument or a bound.
+        let mut depth = 0;
+        let mut header = self.tokens.iter().take_while(|token| token.role != Role::Name).filter(|token| {
+            depth += i32::from(token.text == "<") - i32::from(token.text == ">");
+            depth == 0
+        });
         let gives_null = |w: &[CodeToken]| {
             matches!(w[0].text, "return" | "?" | ":") && w[1].text == "null" && w[1].role == Role::Returned
         };

@@ -109,6 +109,15 @@ impl<'a> Wordings<'a> {
         });
         let tag = Part::alone(head);
         let (head, ty) = (head_of(&tag), erase(type_for(member, &tag)));
+        if tag.tag() == Some("return") {
+            // Results of one type differ too much to share words, unless they are the object itself.
+            let is_fluent = member.body_code().windows(3).any(|code| code == ["return", "this", ";"]);
+            return agreed(
+                own.find(&head, member, &ty)
+                    .filter(|found| is_fluent && words::split(&found.text).contains(&"this".to_owned())),
+                1,
+            );
+        }
         let name = tag.argument().filter(|_| tag.tag() == Some("param"));
         // `value` or `name` means something else on every method; `maxRetries` or a `Charset` does not.
         let is_telling = name.is_some_and(|name| {

@@ -176,6 +176,13 @@ pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
                     |similarity| similarity >= 0.8,
                 )
         });
+        // Code that moved into a private helper has left its callers another method.
+        let is_evident = is_evident
+            && pair.is_some_and(|pair| {
+                pair.new.name == member.name
+                    || pair.new.visibility > Visibility::Private
+                    || member.visibility == Visibility::Private
+            });
         let overrides = member.has_annotation("Override") || (is_implicit && member.kind == Kind::Method);
         Some(Break {
             is_shared: member.visibility > Visibility::Private,

@@ -36,7 +36,7 @@ fn null_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
             let clue = clue("null-gone", "the text promises `null`, but the method no longer returns it");
             Some(clue.strong_if(!is_condition && change.hunks.iter().any(replaced)))
         }
-        (true, false, true) => {
+        (true, false, true) if prose.stems.iter().filter(|stem| *stem == "null").count() == 1 => {
             Some(clue("null-new", "the text rules out `null`, but the method can now return it").strong_if(true))
         }
         _ => None,
@@ -45,7 +45,9 @@ fn null_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
 
 fn exception(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let name = prose.part.argument().filter(|_| prose.part.tag() == Some("throws")).map(erase)?;
-    let is_gone = change.old.thrown().contains(&name.as_str()) && !change.new.has(&name);
+    let is_gone = change.old.thrown().contains(&name.as_str())
+        && !change.new.has(&name)
+        && change.new.thrown().len() < change.old.thrown().len();
     let is_call = |pair: &&[CodeToken]| {
         pair[1].text == "("
             && (matches!(pair[0].role, Role::Body | Role::Returned) || ["this", "super"].contains(&pair[0].text))

@@ -33,6 +33,23 @@ impl Clue {
         Self { is_swap, ..self }
     }
 
+    /// Whether, on its own, the text is still true more often than not.
+    pub fn is_faint(&self) -> bool {
+        const FAINT: &[&str] = &[
+            "result-other",
+            "param-other",
+            "name-verb",
+            "name-dropped",
+            "name-moved",
+            "name-vanished",
+            "throw-gone",
+            "value-constant",
+            "value-text",
+            "parameter-renamed-word",
+        ];
+        !self.is_strong && FAINT.contains(&self.kind)
+    }
+
     fn strong_if(self, is_strong: bool) -> Self {
         Self { is_strong, ..self }
     }

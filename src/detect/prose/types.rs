@@ -46,6 +46,12 @@ impl Retyping<'_> {
             .filter(|name| !old[name.end..].starts_with('.') || old[name.end..].starts_with("..."))
             .map(|name| &old[name]);
         let lost: Vec<_> = lost.filter(|name| !kept.contains(name) && !is_keyword(name) && name.len() > 1).collect();
+        // A type variable mostly has the old type as its bound, and a `SortedMap` is still a `Map`.
+        let is_variable = change.pair.new.ancestors().any(|scope| scope.type_parameters.iter().any(|p| p.name == *new));
+        let narrows = |name: &&str| kept.iter().any(|other| other.ends_with(name) && change.pair.new.file.uses(name));
+        if is_variable || (!lost.is_empty() && lost.iter().all(narrows)) {
+            return None;
+        }
         let clue = |kind, detail: String| {
             Clue::new(Rule::StaleType, kind, format!("{what} changed from `{old}` to `{new}`{detail}"))
         };
@@ -54,12 +60,9 @@ impl Retyping<'_> {
             lost.iter().find(|name| prose.names(name) && !kept.iter().any(|other| is_boxed(name, other)))
         {
             let names_new_too = kept.iter().any(|name| prose.names(name) && !old.contains(name));
-            // A type variable mostly keeps the old type as its bound, and `AbstractPool` is still a `Pool`.
-            let still_fits = new.len() == 1
-                || (kept.iter().any(|other| other.ends_with(name)) && !prose.text().contains(&format!(" {name}}}")));
             return Some(
                 clue(named, format!(", but the text still says `{name}`"))
-                    .strong_if(!change.new.has(name) && !names_new_too && !still_fits)
+                    .strong_if(!change.new.has(name) && !names_new_too)
                     .swap_if(Shape::of(old) == Shape::of(new)),
             );
         }

@@ -15,9 +15,11 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
         let neighbours = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|other| change.hunks.get(other));
         let near = neighbours
             .filter(|other| other.old.start.abs_diff(hunk.old.end).min(other.old.end.abs_diff(hunk.old.start)) <= 3);
+        let is_comparison = |token: &CodeToken| ["==", "!=", "<", ">", "<=", ">="].contains(&token.text);
         let is_restated = near
             .flat_map(|other| &change.new.tokens[other.new.clone()])
-            .any(|token| token.kind != old.kind && token.value().is_some());
+            .any(|token| is_comparison(token) || (token.kind != old.kind && token.value().is_some()))
+            || change.new.tokens[hunk.new.clone()].iter().any(is_comparison);
         let (kind, is_telling) = match (old.kind, old.text) {
             _ if old.has_same_value(new) || is_restated => return None,
             (TokenKind::Number, _) if hunk.old.len() + hunk.new.len() > 2 => return None,

@@ -39,7 +39,7 @@ pub fn violations(method: &Method, path: &str, body: &Value) -> Vec<String> {
         return vec![format!("{method} {path} is no operation")];
     };
     let schema = &operation["requestBody"]["content"]["application/json"]["schema"];
-    if schema.is_null() {
+    if schema.is_null() || (body.is_null() && operation["requestBody"]["required"] != true) {
         return Vec::from_iter((!body.is_null()).then(|| format!("{method} {path} takes no body")));
     }
     let unknown = body.as_object().into_iter().flatten().filter(|(field, _)| schema["properties"][field].is_null());

@@ -201,7 +201,7 @@ pub fn serve(router: axum::Router) -> String {
 pub fn wait_until(what: &str, mut is_done: impl FnMut() -> bool) {
     let start = std::time::Instant::now();
     while !is_done() {
-        assert!(start.elapsed().as_secs() < 300, "gave up waiting until {what}");
+        assert!(start.elapsed().as_secs() < 180, "gave up waiting until {what}");
         std::thread::sleep(std::time::Duration::from_millis(25));
     }
 }
