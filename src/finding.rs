@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Serialize, Serializer};
 
-use crate::detect::Rule;
 use crate::git::{ChangedFile, Origin};
 use crate::java::JavaFile;
 use crate::javadoc::Edit;
+use crate::rule::Rule;
 use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -59,9 +59,17 @@ pub struct Finding {
     /// An index into the file's declarations.
     #[serde(skip)]
     pub member: usize,
+    /// Tells whether that declaration is still the one that the repair was written for.
+    #[serde(skip)]
+    pub code: u64,
 }
 
 impl Finding {
+    /// The comment itself where there is no suggestion.
+    pub fn suggested_text(&self) -> &str {
+        self.suggestion.as_ref().map_or(&self.comment, |repair| &repair.text)
+    }
+
     /// Whether the suggestion does more than a plain `fix`.
     pub fn needs_judgement(&self) -> bool {
         self.suggestion.as_ref().is_some_and(|all| self.fix.as_ref().is_none_or(|safe| safe.text != all.text))

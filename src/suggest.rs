@@ -3,8 +3,7 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::assure;
-use crate::engine::Engine;
+use crate::engine::{Engine, SHOWN};
 use crate::javadoc::{Part, markup};
 use crate::request::Request;
 
@@ -25,10 +24,5 @@ pub fn respond(engine: &Engine, request: &Request) -> Result<Response> {
     let best = rewording.ranked.into_iter().next();
     let (comment, confidence) = best.map_or((request.old_comment.clone(), 0.0), |best| (best.text, best.confidence));
     let confidence = (confidence * 1000.0).round() / 1000.0;
-    Ok(Response {
-        id: request.id.clone(),
-        comment,
-        confidence,
-        shown: confidence >= assure::SHOWN && !rewording.is_disputed,
-    })
+    Ok(Response { id: request.id.clone(), comment, confidence, shown: confidence >= SHOWN && !rewording.is_disputed })
 }

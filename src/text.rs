@@ -128,6 +128,10 @@ pub fn splice<'a>(text: &str, splices: impl IntoIterator<Item = &'a Splice>) -> 
     result + &text[done..]
 }
 
+pub fn is_identifier_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$' || !is_utf8(c.encode_utf8(&mut [0; 4]))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -110,11 +110,32 @@ pub fn are_related(a: &str, b: &str) -> bool {
     let within = |few: &[String], many: &[String]| {
         few.iter().all(|word| many.iter().any(|other| shortens(word, other) || shortens(other, word)))
     };
-    let reverses = |name: &[String]| name.iter().any(|word| ["no", "not", "non", "skip", "ignore"].contains(&&**word));
+    if are_opposed(a, b) {
+        return false;
+    }
     let (a, b) = (stems(a), stems(b));
     let initials = |name: &[String]| name.iter().filter_map(|word| word.chars().next()).collect::<String>();
     let abbreviated = a.concat() == initials(&b) || b.concat() == initials(&a);
-    reverses(&a) == reverses(&b) && (abbreviated || a.concat() == b.concat() || within(&a, &b) || within(&b, &a))
+    abbreviated || a.concat() == b.concat() || within(&a, &b) || within(&b, &a)
+}
+
+/// "1 file", "2 files".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {}", if count == 1 { noun.to_owned() } else { plural(noun) })
+}
+
+/// Which unit a name or a text states first, if any.
+pub fn unit(name: &str) -> Option<usize> {
+    const UNITS: &str = "ns nano nanosecond,micro microsecond,ms milli millis millisecond,sec second,minute,hour,day,bit,\
+        byte,kb kilobyte,mb megabyte,degree,radian,px pixel,percent";
+    let unit_of = |stem: &String| UNITS.split(',').position(|spellings| spellings.split(' ').any(|one| one == stem));
+    stems(name).iter().find_map(unit_of)
+}
+
+/// Whether one name says the reverse of the other: `cache` and `noCache`.
+pub fn are_opposed(a: &str, b: &str) -> bool {
+    let reverses = |name| stems(name).iter().any(|word| ["no", "not", "non", "skip", "ignore"].contains(&&**word));
+    reverses(a) != reverses(b)
 }
 
 #[cfg(test)]

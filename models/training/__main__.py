@@ -68,6 +68,7 @@ class Pipeline:
         }
         self.dataset(["patterns", *updates["train"]], self.models / "patterns.tsv")
         self.dataset(["word-map", *updates["train"]], self.models / "word-map.tsv")
+        self.dataset(["lexicon", *updates["train"]], self.models / "lexicon.tsv")
         if self.size.embeddings:
             from huggingface_hub import hf_hub_download
 
@@ -75,6 +76,7 @@ class Pipeline:
         self.network("shortlist", "shortlist", updates)
         self.network("detector", "detector", samples)
         self.network("cuprank", "cuprank", updates)
+        self.network("editor-decoder", "editor", updates)
         self.network("judge", "judge", {"valid": updates["valid"]})
         self.network("ranknet", "cuprank", updates)
 

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 Indexes = npt.NDArray[np.int64]
+POOL = 32
 
 
 @dataclass
@@ -61,9 +62,17 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.sizes)
 
-    def batches(self, size: int, shuffle: np.random.Generator | None = None) -> Iterator[Batch]:
+    def batches(
+        self, size: int, shuffle: np.random.Generator | None = None, by_length: bool = False
+    ) -> Iterator[Batch]:
         order = np.arange(len(self)) if shuffle is None else shuffle.permutation(len(self))
-        for start in range(0, len(self), size):
+        firsts = np.arange(0, len(self), size)
+        if by_length and shuffle is not None:
+            # Sorted within pools, so that each epoch still has other batches.
+            lengths = self.id_counts[self.first_rows[order]]
+            order = order[np.lexsort((lengths, np.arange(len(self)) // (POOL * size)))]
+            firsts = shuffle.permutation(firsts)
+        for start in firsts:
             groups = order[start : start + size]
             sizes = self.sizes[groups]
             rows = spans(self.first_rows[groups], sizes)

@@ -23,6 +23,9 @@ class Schedule:
     epsilon: float = 1e-8
     """Adam gives a rare feature as large a step as a common one, unless this is near the size of its gradient."""
     half_precision: bool = False
+    clip: float | None = None
+    by_length: bool = False
+    """Batches hold groups of like size, which saves padding."""
 
 
 def evaluate(model: Scorer, data: Dataset) -> tuple[float, float]:
@@ -33,9 +36,7 @@ def evaluate(model: Scorer, data: Dataset) -> tuple[float, float]:
         for batch in data.batches(256):
             scores = model.score(batch)
             loss += float(model.loss(batch, scores)) * len(batch.first)
-            skipped = int(model.has_context_row)
-            best = batch.by_group(scores, -1e4)[:, skipped:].argmax(1, keepdim=True) + skipped
-            right += float(batch.by_group(batch.labels, False).gather(1, best).sum())
+            right += model.count_right(batch, scores)
     return loss / len(data), right / len(data)
 
 
@@ -56,10 +57,12 @@ def fit(model: Scorer, train: Dataset, valid: Dataset, schedule: Schedule, check
     for epoch in range(done, schedule.epochs):
         torch.manual_seed(SEED + epoch)
         model.train()
-        for batch in train.batches(schedule.batch, np.random.default_rng(SEED + epoch)):
+        for batch in train.batches(schedule.batch, np.random.default_rng(SEED + epoch), schedule.by_length):
             with torch.autocast("cpu", torch.bfloat16, enabled=schedule.half_precision):
                 scores = model.score(batch)
             model.loss(batch, scores).backward()  # type: ignore[no-untyped-call]
+            if schedule.clip:
+                torch.nn.utils.clip_grad_norm_(weights, schedule.clip)
             optimizer.step()
             optimizer.zero_grad()
             rates.step()

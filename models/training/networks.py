@@ -8,6 +8,7 @@ from torch import Tensor
 
 from .cuprank import CupRank, RankNet
 from .dataset import Dataset
+from .editor import Editor
 from .fit import SEED, Schedule, fit
 from .judge import Judge
 from .scorer import Scorer
@@ -43,6 +44,8 @@ def build(name: str, data: Dataset, size: RankerSize) -> tuple[Scorer, Schedule]
             return Detector(16, 64, 0.1), Schedule(2, 512, 1e-2, 0.2, 1e-4)
         case "shortlist":
             return FeatureNetwork(24, 64, 0.25), Schedule(4, 256, 1e-2, 0.3, 5e-4)
+        case "editor-decoder":
+            return Editor(), Schedule(7, 48, 3e-3, 0.25, 3e-4, half_precision=has_bf16, clip=3.0, by_length=True)
         case "cuprank":
             return CupRank(size.width, size.depth, size.heads, token_vectors(size.embeddings)), sequences
         case "ranknet":

@@ -25,18 +25,30 @@ class Scorer(nn.Module):
         right = table.masked_fill(~batch.by_group(batch.labels, False), -1e4)
         return ((table.logsumexp(1) - right.logsumexp(1)) * batch.weights).sum() / batch.weights.sum()
 
+    def count_right(self, batch: Batch, scores: Tensor) -> float:
+        """In how many groups the best candidate is right."""
+        skipped = int(self.has_context_row)
+        best = batch.by_group(scores, -1e4)[:, skipped:].argmax(1, keepdim=True) + skipped
+        return float(batch.by_group(batch.labels, False).gather(1, best).sum())
+
     def shrink(self) -> None:
         """Stores the large tables in fewer bits, after training."""
 
     def export(self, example: Batch, path: Path) -> None:
         self.shrink()
         width = int(example.id_counts.max())
-        inputs = (torch.ones(3, width, dtype=torch.int64), torch.zeros(3, example.numbers.shape[1]))
-        axes = {"ids": {0: "rows", 1: "ids"}, "numbers": {0: "rows", 1: "numbers"}}
-        axes |= {name: {0: "rows"} for name in self.outputs}
-        names = {"input_names": ["ids", "numbers"], "output_names": list(self.outputs)}
-        torch.onnx.export(self.eval(), inputs, path, dynamic_axes=axes, opset_version=18, dynamo=False, **names)  # type: ignore[arg-type]
-        onnx.checker.check_model(path)
+        inputs = {"ids": torch.ones(3, width, dtype=torch.int64), "numbers": torch.zeros(3, example.numbers.shape[1])}
+        save(self, inputs, self.outputs, path)
+
+
+def save(network: nn.Module, inputs: dict[str, Tensor], outputs: tuple[str, ...], path: Path) -> None:
+    """Each input has two dimensions, of any size."""
+    axes = {name: {0: f"{name}_rows", 1: f"{name}_columns"} for name in inputs}
+    axes |= {name: {0: f"{name}_rows"} for name in outputs}
+    names = {"input_names": list(inputs), "output_names": list(outputs)}
+    example = tuple(inputs.values())
+    torch.onnx.export(network.eval(), example, path, dynamic_axes=axes, opset_version=18, dynamo=False, **names)  # type: ignore[arg-type]
+    onnx.checker.check_model(path)
 
 
 class ByteTable(nn.Module):

@@ -8,9 +8,10 @@ use super::fix::Selection;
 use super::{Exit, output};
 use crate::audit::{self, baseline};
 use crate::engine::Patience;
+use crate::report::Format;
 use crate::report::terminal::Advice;
-use crate::report::{Format, counted};
 use crate::settings::Overrides;
+use crate::words::counted;
 
 #[derive(clap::Args)]
 #[command(mut_arg("all", |arg| arg.requires("fix")), mut_arg("interactive", |arg| arg.requires("fix")))]
@@ -59,7 +60,11 @@ pub fn run(args: &Args) -> Result<Exit> {
     let command = fix_command(args)?;
     if args.fix {
         let left = super::fix::apply(&repository, &report, &args.selection, false, &command)?;
-        return Ok(Exit::blocking_if(left.iter().any(|reason| reason.certain || engine.checks.is_strict)));
+        return Ok(super::fix::exit_with(&left, &engine));
+    }
+    let has_edits = || repository.git(&["diff", "--quiet", "--no-relative", "HEAD", "--", ":(top)*.java"]).is_err();
+    if !report.files.is_empty() && has_edits() {
+        report.notes.push("an audit reads HEAD, so edits that are not committed were not looked at".to_owned());
     }
     let project = repository.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
     output::print(&report, args.format, &Advice { fix: Some(command), project, ..Advice::default() }, false)?;

@@ -1,8 +1,10 @@
 //! `docmend check`
 
+use std::io::IsTerminal;
+
 use anyhow::Result;
 
-use super::scope::{ScopeArgs, fix_command};
+use super::scope::{ScopeArgs, fix_command, hint_at_unstaged};
 use super::{Exit, output};
 use crate::engine::{Change, Patience};
 use crate::git::{Repository, Scope};
@@ -28,11 +30,14 @@ pub fn run(args: &Args) -> Result<Exit> {
         return check(args);
     }
     let outcome = std::panic::catch_unwind(|| check(args)).unwrap_or_else(|_| Err(anyhow::anyhow!("docmend crashed")));
-    outcome.or_else(|error| {
-        terminal::write_error(&mut anstream::stderr(), &error)?;
-        terminal::warn(&mut anstream::stderr(), "docmend could not check this commit, and lets it through")?;
-        Ok(Exit::Clean)
-    })
+    outcome.or_else(|error| let_through(&error))
+}
+
+/// The hook never traps anyone.
+pub fn let_through(error: &anyhow::Error) -> Result<Exit> {
+    terminal::write_error(&mut anstream::stderr(), error)?;
+    terminal::warn(&mut anstream::stderr(), "docmend could not check this commit, and lets it through")?;
+    Ok(Exit::Clean)
 }
 
 fn check(args: &Args) -> Result<Exit> {
@@ -52,6 +57,10 @@ fn check(args: &Args) -> Result<Exit> {
         advice.fix = Some(fix_command(&scope_after_commit(&repository, is_blocked, has_own_index)));
     }
     output::print(&report, args.format, &advice, is_committing)?;
+    // Only a person needs this, and it costs a look at the whole work tree.
+    if report.checked == 0 && !is_committing && std::io::stderr().is_terminal() {
+        hint_at_unstaged(&repository, &scope, "check");
+    }
     Ok(Exit::blocking_if(is_blocked))
 }
 

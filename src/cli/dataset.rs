@@ -46,6 +46,8 @@ enum Step {
     Augment { updates: PathBuf },
     /// Prints the edit patterns that updates teach
     Patterns { updates: PathBuf },
+    /// Prints the words that the neural editor can write
+    Lexicon { updates: PathBuf },
     /// Prints the word map that updates teach
     WordMap { updates: PathBuf },
     /// Writes a network's training set
@@ -73,6 +75,7 @@ pub fn run(args: Args) -> Result<()> {
         }
         Step::Augment { updates } => super::suggest::batch(&engine, &updates, augment::record),
         Step::Patterns { updates } => Ok(write!(stdout(), "{}", tables::patterns(&jsonl::read(&updates)?))?),
+        Step::Lexicon { updates } => Ok(write!(stdout(), "{}", tables::lexicon(&jsonl::read(&updates)?))?),
         Step::WordMap { updates } => Ok(write!(stdout(), "{}", tables::word_map(&jsonl::read(&updates)?))?),
         Step::Export { stage: Stage::Detector, inputs, out } => export::detector(&inputs, &out),
         Step::Export { stage, inputs, out } => {

@@ -1,24 +1,26 @@
 //! `docmend describe`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::fix::Selection;
 use super::{Exit, output};
 use crate::describe::{self, Describer, Documented};
 use crate::engine::{Change, Patience};
 use crate::finding::{FileReport, Report, Skipped, display_path};
+use crate::fix;
 use crate::git::{Repository, Scope};
 use crate::java::{JavaFile, Visibility};
-use crate::report::terminal::Advice;
-use crate::report::{Format, counted};
+use crate::report::Format;
+use crate::report::terminal::{self, Advice};
 use crate::settings::Overrides;
+use crate::words::counted;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The files and folders whose methods to describe [default: all]
+    /// The files and folders whose methods to describe [default: all but src/test]
     paths: Vec<PathBuf>,
     #[arg(long, value_parser = Format::for_changes(), default_value = "text", conflicts_with = "write")]
     format: Format,
@@ -58,8 +60,10 @@ pub fn run(args: &Args) -> Result<Exit> {
         let (findings, wanted) = (describe::findings(&engine, &describer, &path, &file, &members)?, members.len());
         Ok(Ok((wanted, (!findings.is_empty()).then(|| FileReport { source: source.clone(), file, findings }))))
     };
+    let is_test = |path: &Path| path.iter().tuple_windows().any(|(above, name)| above == "src" && name == "test");
+    let is_wanted = |path: &Path| engine.checks.covers(path) && (!args.paths.is_empty() || !is_test(path));
     let results = engine
-        .for_each(&change.files.iter().filter(|file| engine.checks.covers(&file.path)).collect::<Vec<_>>(), |file| {
+        .for_each(&change.files.iter().filter(|file| is_wanted(&file.path)).collect::<Vec<_>>(), |file| {
             describe_file(file)
         })?;
     let (mut report, mut wanted) = (Report { checked: results.len(), notes: engine.notes(), ..Report::default() }, 0);
@@ -74,12 +78,18 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let offered = report.findings().count();
     let hint = if args.write || offered == 0 { "" } else { "; add --write to write them" };
-    report.notes.push(format!(
-        "of {} without a comment, {offered} got one good enough to offer{hint}",
-        counted(wanted, "method")
-    ));
+    report.notes.push(match wanted {
+        0 => "every method that needs a comment has one".to_owned(),
+        _ => {
+            format!("of {} without a comment, {offered} got one good enough to offer{hint}", counted(wanted, "method"))
+        }
+    });
     if args.write {
-        super::fix::apply(&repository, &report, &Selection { all: true, interactive: false }, false, "")?;
+        let choices = report.files.iter().map(|file| (file, fix::suggestions(file))).collect_vec();
+        let outcome = fix::write(&repository, &choices, false)?;
+        anstream::println!("Wrote {} to the work tree.", counted(outcome.fixed.len(), "comment"));
+        report.notes.extend(outcome.problems);
+        terminal::write_notes(&mut anstream::stderr(), &report)?;
     } else {
         output::print(&report, args.format, &Advice { has_no_summary: true, ..Advice::default() }, true)?;
     }

@@ -7,9 +7,10 @@ use super::Exit;
 use crate::engine::{Engine, Patience};
 use crate::examples::{Learned, store};
 use crate::git::{Hook, Repository};
-use crate::report::{counted, printable};
+use crate::report::printable;
 use crate::request::Request;
 use crate::settings::{self, Overrides, Settings, UserFile};
+use crate::words::counted;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,15 +3,17 @@
 use std::io::Write;
 
 use anyhow::Result;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scope::{ScopeArgs, fix_command};
-use super::{Exit, output};
-use crate::engine::{Change, Patience};
+use super::scope::{ScopeArgs, fix_command, hint_at_unstaged};
+use super::{Exit, interactive, output};
+use crate::engine::{Change, Engine, Patience};
 use crate::finding::{FileReport, Reason, Report};
-use crate::fix::{self, Choice, interactive};
+use crate::fix::{self, Choice};
 use crate::git::{Repository, Scope};
-use crate::report::{counted, printable, terminal};
+use crate::report::{printable, terminal};
 use crate::settings::Overrides;
+use crate::words::counted;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,11 +42,14 @@ pub fn run(args: &Args) -> Result<Exit> {
     let scope = where_the_change_is(&repository, args.scope.scope())?;
     let report = engine.check(&Change::of(&repository, &scope)?)?;
     let left = apply(&repository, &report, &args.selection, scope == Scope::Staged, &fix_command(&scope))?;
-    let has_more_on_disk = || repository.git(&["diff", "--quiet", "--no-relative", "--", ":(top)*.java"]).is_err();
-    if scope == Scope::Staged && report.files.is_empty() && has_more_on_disk() {
-        anstream::eprintln!("Changes that are not staged were not looked at; `docmend fix --worktree` takes them.");
+    if report.files.is_empty() {
+        hint_at_unstaged(&repository, &scope, "fix");
     }
-    Ok(Exit::blocking_if(left.iter().any(|reason| reason.certain || engine.checks.is_strict)))
+    Ok(exit_with(&left, &engine))
+}
+
+pub fn exit_with(standing: &[&Reason], engine: &Engine) -> Exit {
+    Exit::blocking_if(standing.iter().any(|reason| reason.certain || engine.checks.is_strict))
 }
 
 /// After a stopped `commit -a` the change is only in the work tree, and after a commit it is only in that commit.
@@ -63,7 +68,7 @@ fn where_the_change_is(repository: &Repository, asked: Scope) -> Result<Scope> {
         return Ok(asked);
     }
     note("the last commit")?;
-    Ok(Scope::Range { base: "HEAD^".to_owned(), head: "HEAD".to_owned() })
+    Ok(Scope::Range { base: "HEAD~1".to_owned(), head: "HEAD".to_owned() })
 }
 
 /// Writes the selected repairs, says what it did, and returns the reasons that still stand.
@@ -86,13 +91,18 @@ pub fn apply<'a>(
 
     let mut out = output::styled_stdout();
     let (mut left, mut reasons) = (Vec::new(), Vec::new());
-    let written: rustc_hash::FxHashSet<_> = outcome.fixed.iter().map(|&finding| std::ptr::from_ref(finding)).collect();
+    let fixed: FxHashSet<_> = outcome.fixed.iter().map(|&finding| std::ptr::from_ref(finding)).collect();
+    let chosen = choices.iter().flat_map(|(_, choices)| choices);
+    let written: FxHashMap<_, _> = chosen.map(|(finding, repair)| (std::ptr::from_ref(*finding), repair)).collect();
     for finding in report.findings() {
-        let is_written = written.contains(&std::ptr::from_ref(finding));
-        let standing = finding
-            .reasons
-            .iter()
-            .filter(|reason| !is_written || !(selection.interactive || reason.settled_by[usize::from(selection.all)]));
+        let repair = written.get(&std::ptr::from_ref(finding)).filter(|_| fixed.contains(&std::ptr::from_ref(finding)));
+        let is_written = repair.is_some();
+        let is_own_text = repair.is_some_and(|repair| {
+            selection.interactive && finding.suggestion.as_ref().is_none_or(|offered| offered.text != repair.text)
+        });
+        let is_settled =
+            |reason: &Reason| is_own_text || reason.settled_by[usize::from(selection.all || selection.interactive)];
+        let standing = finding.reasons.iter().filter(|reason| !is_written || !is_settled(reason));
         let is_open = standing.clone().next().is_some();
         reasons.extend(standing);
         let status = [["left", "left"], ["fixed", "partly fixed"]][usize::from(is_written)][usize::from(is_open)];
@@ -102,13 +112,14 @@ pub fn apply<'a>(
     let place = if stage { "the work tree and the index" } else { "the work tree" };
     match outcome.fixed.len() {
         0 if left.is_empty() => writeln!(out, "Nothing to fix.")?,
-        0 => {}
+        0 => writeln!(out, "Nothing was changed.")?,
+        _ if !stage && !outcome.is_changed => writeln!(out, "The work tree has these repairs already; commit them.")?,
         count => writeln!(out, "Fixed {} in {place}.", counted(count, "comment"))?,
     }
     if !selection.all && !selection.interactive && left.iter().any(|finding| finding.needs_judgement()) {
         writeln!(out, "The rest needs judgement: run `{command} --interactive` to choose, or `{command} --all`.")?;
-    } else if !left.is_empty() {
-        writeln!(out, "Edit the rest by hand.")?;
+    } else if left.iter().any(|finding| finding.suggestion.is_none()) {
+        writeln!(out, "Where docmend has no wording to offer, edit the comment by hand.")?;
     }
     out.flush()?;
     terminal::write_notes(&mut anstream::stderr(), report)?;

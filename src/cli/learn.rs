@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::Exit;
 use crate::examples::store;
-use crate::report::counted;
 use crate::settings::{CheckOptions, Overrides, Settings};
+use crate::words::counted;
 
 #[derive(clap::Args)]
 pub struct Args {

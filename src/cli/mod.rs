@@ -10,6 +10,7 @@ mod eval;
 mod fix;
 mod generate;
 mod install;
+mod interactive;
 mod learn;
 mod output;
 mod review;
@@ -88,8 +89,18 @@ impl Exit {
     }
 }
 
-pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+fn run() -> Result<Exit> {
+    let cli = match Cli::try_parse() {
+        // A mistyped DOCMEND_ variable fails here.
+        Err(error) if error.use_stderr() && std::env::args_os().any(|arg| arg == "--hook") => {
+            return check::let_through(&anyhow::anyhow!(
+                "{}",
+                error.to_string().trim_start_matches("error: ").trim_end()
+            ));
+        }
+        parsed => parsed.unwrap_or_else(|error| error.exit()),
+    };
+    match cli.command {
         Command::Check(args) => check::run(&args),
         Command::Compare(args) => compare::run(&args),
         Command::Fix(args) => fix::run(&args),
@@ -106,8 +117,11 @@ pub fn main() -> ExitCode {
         Command::Learn(args) => learn::run(&args),
         Command::Suggest(args) => suggest::run(&args),
         Command::Dataset(args) => dataset::run(args).map(|()| Exit::Clean),
-    };
-    let exit = result.unwrap_or_else(|error| {
+    }
+}
+
+pub fn main() -> ExitCode {
+    let exit = run().unwrap_or_else(|error| {
         // A reader that has seen enough, such as `head`, needs no message.
         let is_closed_pipe = |cause: &(dyn std::error::Error + 'static)| {
             let kind = cause

@@ -7,7 +7,8 @@ use anyhow::Result;
 use crate::finding::Report;
 use crate::fix;
 use crate::report::terminal::{self, Advice};
-use crate::report::{self, Format, annotations, counted, html, patch, sarif};
+use crate::report::{self, Format, annotations, html, patch, sarif};
+use crate::words::counted;
 
 /// Standard output, in colour only where that is wanted.
 pub fn styled_stdout() -> impl Write {

@@ -11,8 +11,9 @@ use url::Url;
 use super::Exit;
 use crate::github::{self, ApiError, Auth, Client, Outcome, PullId, Reviewer, Role, Task};
 use crate::models::Models;
-use crate::report::{annotations, counted, printable, sarif};
+use crate::report::{annotations, printable, sarif};
 use crate::settings::{Overrides, Settings};
+use crate::words::counted;
 
 /// A job's minutes are paid for, so a longer rate limit ends it.
 const RATE_LIMIT_PATIENCE: Duration = Duration::from_secs(120);

@@ -1,6 +1,6 @@
 //! The flags that say which change to look at.
 
-use crate::git::Scope;
+use crate::git::{Repository, Scope};
 
 #[derive(clap::Args)]
 pub struct ScopeArgs {
@@ -35,4 +35,13 @@ pub fn fix_command(scope: &Scope) -> String {
         Scope::Range { base, head } => vec!["--base", base, "--head", head],
     };
     shlex::try_join(["docmend", "fix"].into_iter().chain(words)).unwrap_or_default()
+}
+
+/// For a run that found nothing, perhaps because the user forgot `git add`.
+pub fn hint_at_unstaged(repository: &Repository, scope: &Scope, command: &str) {
+    if *scope == Scope::Staged && repository.git(&["diff", "--quiet", "--no-relative", "--", ":(top)*.java"]).is_err() {
+        anstream::eprintln!(
+            "Changes that are not staged were not looked at; `docmend {command} --worktree` takes them."
+        );
+    }
 }

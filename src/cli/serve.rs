@@ -10,12 +10,13 @@ use url::Url;
 
 use super::Exit;
 use crate::github::Role;
-use crate::report::{counted, printable};
+use crate::report::printable;
 use crate::server::credentials::Credentials;
 use crate::server::queue::Queue;
 use crate::server::setup::{self, Setup};
 use crate::server::{self, Options};
 use crate::settings::Overrides;
+use crate::words::counted;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::java::{JavaFile, Member, erase};
+use crate::java::{JavaFile, Member, Shape, erase};
 use crate::javadoc::{Comment, Edit, Style};
 use crate::propose::editor::spelled_out;
 use crate::propose::wording::Wordings;
@@ -51,8 +51,14 @@ pub fn write(member: Member, summary: &str, habits: Habits, wordings: &Wordings,
         .iter()
         .map(|p| tag(format!("@param {}", p.name), the(if p.name.len() > 2 { &p.name } else { &p.ty })));
     let result = member.returns().map(|ty| {
-        let said = ["Returns ", "Gets ", "Creates "].iter().find_map(|verb| summary.strip_prefix(verb));
-        tag("@return".to_owned(), said.map(|rest| rest.trim_end_matches('.').to_owned()).or_else(|| the(&erase(ty))))
+        let rest =
+            |verbs: &[&str]| verbs.iter().find_map(|verb| Some(summary.strip_prefix(verb)?.trim_end_matches('.')));
+        let named = rest(&["Returns ", "Gets ", "Creates and returns ", "Creates "]).map(str::to_owned);
+        let tested =
+            || rest(&["Checks if ", "Checks whether ", "Tests whether "]).map(|rest| format!("whether {rest}"));
+        // "the int" tells a reader nothing.
+        let typed = || the(&erase(ty)).filter(|_| Shape::of(ty) == Shape::Other);
+        tag("@return".to_owned(), named.or_else(tested).or_else(typed))
     });
     let exceptions = member.throws.iter().map(|ty| tag(format!("@throws {}", erase(ty)), None));
     let tags = itertools::chain!(types, parameters, result, exceptions).flatten().filter(|_| habits.has_tags);

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::java::{JavaFile, Kind, Member, TokenKind, erase, is_keyword};
+use crate::javadoc::markup;
 use crate::words;
 
 /// A body's first words tell what it is about; the rest would drown out the header.
@@ -26,13 +27,28 @@ pub struct Method {
 }
 
 impl Method {
-    /// Whether a text that comes from this method's summary says what only holds for this one, and not for `other`.
-    pub fn is_foreign_to(&self, other: &Self, text: &str) -> bool {
+    /// Whether a text that was made from `summary`, this method's, may be false for `other`.
+    pub fn is_foreign_to(&self, other: &Self, summary: &str, text: &str) -> bool {
         let (own, said) = (words::stems(&self.header), words::stems(text));
         let is_others = |stem: &String| other.words.iter().any(|word| words::singular(word) == *stem);
+        let says_too_much = said.iter().any(|stem| !words::is_filler(stem) && own.contains(stem) && !is_others(stem));
+        let misses_the_difference =
+            words::stems(&other.noun).iter().any(|stem| !own.contains(stem) && !said.contains(stem));
+        // A bare verb says too little to tell one class's `read` from another's.
+        let is_namesake = other.noun.is_empty() && self.class != other.class && self.header != other.header;
+        let is_invented = |name: &str| {
+            words::looks_like_code(name)
+                && !summary.contains(name)
+                && !other.header.contains(name)
+                && name != other.class
+        };
         // A summary often has a synonym for the verb, so only the verbs themselves show whether the deed is the same.
         self.verb != other.verb
-            || said.iter().any(|stem| !words::is_filler(stem) && own.contains(stem) && !is_others(stem))
+            || words::are_opposed(&self.noun, &other.noun)
+            || says_too_much
+            || misses_the_difference
+            || is_namesake
+            || markup::identifiers(text).into_iter().any(|name| is_invented(&text[name]))
     }
 
     pub fn of(member: Member) -> Self {

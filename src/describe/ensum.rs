@@ -12,7 +12,7 @@ use crate::assure::{self, Quality, Retriever, Thresholds, WordMap};
 use crate::java::{CodeChange, JavaFile, Pair};
 use crate::javadoc::{Part, Prose, markup};
 use crate::metrics::Bleu;
-use crate::models::dot;
+use crate::network::dot;
 use crate::propose::editor;
 use crate::words;
 
@@ -202,7 +202,8 @@ impl Describer {
                 IGNORE_RATE,
                 retrieval,
             );
-            let is_foreign = source.is_some_and(|example| example.method.is_foreign_to(method, &text));
+            let is_foreign =
+                source.is_some_and(|example| example.method.is_foreign_to(method, &example.summary, &text));
             Proposal { summarizer, text, quality, is_foreign }
         };
         let retrieved =

@@ -10,19 +10,23 @@ pub use corpus::{Documented, Method};
 pub use ensum::{Describer, Proposal, Rehearsal, Summarizer, hold_out};
 use rustc_hash::FxHashSet;
 
-use crate::detect::Rule;
 use crate::engine::{Change, Engine};
 use crate::finding::{FileReport, Finding, Reason, Repair, Report, display_path};
 use crate::git::ChangedFile;
 use crate::java::{self, JavaFile, Member, Visibility};
 use crate::javadoc::Style;
 use crate::propose::wording::Wordings;
+use crate::rule::Rule;
 use crate::text::{self, LineIndex};
 
 /// Whether a reader would look for a comment here. An override has its parent's, and a test needs none.
 pub fn lacks_comment(member: Member) -> bool {
     let is_exempt = member.annotations.iter().any(|name| {
-        name == "Override" || name.ends_with("Test") || name.starts_with("Before") || name.starts_with("After")
+        name == "Override"
+            || name == "Benchmark"
+            || name.ends_with("Test")
+            || name.starts_with("Before")
+            || name.starts_with("After")
     });
     member.is_callable() && member.doc.is_none() && !member.ignored && !is_exempt && !member.is_generated()
 }
@@ -63,6 +67,7 @@ pub fn findings(
             origin: None,
             range: start..start,
             member: member.index,
+            code: member.code_hash(),
         })
     };
     Ok(members.iter().zip(summaries).filter_map(finding).collect())

@@ -39,7 +39,15 @@ impl Frames {
 
     pub fn summary(&self, method: &Method) -> Option<String> {
         let noun = spelled_out(&method.noun);
-        if let Some(frame) = self.0.get(&method.verb).filter(|_| !noun.is_empty()) {
+        // `printWithQuotes` and `parseAndClose` do not name a thing.
+        if NOT_NOUNS.split(' ').any(|word| noun.split(' ').next() == Some(word)) {
+            return None;
+        }
+        // A frame that links to a type suits only a noun that is one.
+        let suits = |frame: &&String| {
+            !noun.is_empty() && (!frame.contains("{@link") || method.header.contains(&format!("{} ", method.noun)))
+        };
+        if let Some(frame) = self.0.get(&method.verb).filter(suits) {
             let frame = ["a", "an"].iter().fold(frame.clone(), |frame, article| {
                 frame.replace(&format!(" {article} {AS_WORDS}"), &format!(" {} {AS_WORDS}", words::article(&noun)))
             });
@@ -60,6 +68,8 @@ impl Frames {
         })
     }
 }
+
+const NOT_NOUNS: &str = "and as at by for from if in into on or to with without";
 
 const VERBS: &str = "add append apply calculate cancel check clear close compute convert copy decode delete disable \
     enable encode execute extract fetch find format generate handle initialize insert load open parse print process \

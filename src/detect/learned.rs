@@ -4,7 +4,9 @@ use anyhow::Result;
 
 use super::prose::Clue;
 use crate::java::{CodeChange, Role};
-use crate::models::{Models, Row, bucket};
+use crate::models::Models;
+use crate::network::Row;
+use crate::network::bucket;
 use crate::propose::editor::events;
 use crate::rank::features::Subject;
 

@@ -8,14 +8,12 @@ pub mod links;
 mod params;
 pub mod prose;
 mod returns;
-mod rule;
 mod throws;
-
-pub use rule::Rule;
 
 use crate::git::Origin;
 use crate::java::{CodeChange, Pair};
 use crate::javadoc::{Comment, Edit, PartKind};
+use crate::rule::Rule;
 
 /// A changed declaration with its comment.
 pub struct Case<'a> {

@@ -7,12 +7,12 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Engine, FileCheck};
-use crate::detect::Rule;
-use crate::detect::links::{self, Break, Links};
+use crate::detect::links::{self, Break, Links, Lost};
 use crate::finding::{FileReport, Report, Skipped, display_path};
 use crate::git::{ChangedFile, MissingBlob, Repository, Scope, Version};
 use crate::java::{self, JavaFile, MAX_FILE_BYTES, Unreadable};
 use crate::javadoc::markup;
+use crate::rule::Rule;
 use crate::threads;
 
 /// Wording is borrowed from this many files at most.
@@ -65,40 +65,42 @@ impl<'a> Change<'a> {
 #[derive(Default)]
 struct Checked {
     report: Option<FileReport>,
-    breaks: Vec<Break>,
+    lost: Lost,
 }
 
 impl Engine {
     pub fn check(&self, change: &Change) -> Result<Report> {
         let files = change.files.iter().filter(|file| self.checks.covers(&file.path)).collect_vec();
-        let mut results = in_parallel(&files, |file| self.check_file(change, file, &[]));
+        let mut results = in_parallel(&files, |file| self.check_file(change, file, &Lost::default()));
 
-        let breaks = results
-            .iter()
-            .flatten()
-            .flat_map(|checked| &checked.breaks)
-            .filter(|broken| broken.is_shared)
-            .cloned()
-            .collect_vec();
+        let losses = || results.iter().flatten().map(|checked| &checked.lost);
+        let lives_on = |class: &str| change.files.iter().any(|file| file.path.file_stem() == Some(class.as_ref()));
+        let classes = losses().flat_map(|lost| &lost.classes).filter(|class| class.is_shared && !lives_on(&class.old));
+        let members = losses().flat_map(|lost| &lost.members).filter(|broken| broken.is_shared);
+        let lost = Lost { members: members.cloned().collect(), classes: classes.cloned().collect() };
         let mut others = Vec::new();
-        if !breaks.is_empty() && !self.checks.disabled.contains(&Rule::LinkBroken) {
-            let needles = breaks.iter().map(Break::qualified_reference).unique().collect_vec();
+        if lost.members.len() + lost.classes.len() > 0 && !self.checks.disabled.contains(&Rule::LinkBroken) {
+            let classes = lost.classes.iter().map(|class| class.old.as_str()).collect_vec();
+            let needles = lost.members.iter().map(Break::qualified_reference).unique().collect_vec();
             let wanted: FxHashSet<_> = needles.iter().filter_map(|needle| needle.split_once('#')).collect();
             let refers = |file: &ChangedFile| {
-                let found = markup::member_references(&change.read(&file.new).unwrap_or_default());
-                found.iter().any(|(class, member)| wanted.contains(&(class, member)))
+                let bytes = change.read(&file.new).unwrap_or_default();
+                markup::member_references(&bytes).iter().any(|(class, member)| wanted.contains(&(class, member)))
+                    || classes.iter().any(|class| memchr::memmem::find(&bytes, class.as_bytes()).is_some())
             };
             for (file, result) in files.iter().zip(&mut results).filter(|(file, result)| result.is_ok() && refers(file))
             {
-                *result = self.check_file(change, file, &breaks);
+                *result = self.check_file(change, file, &lost);
             }
             if let Some((repository, scope)) = change.repository {
                 others = repository.files_referring(scope, &needles)?;
+                others.extend(repository.files_naming(scope, &classes)?);
+                others = others.into_iter().unique_by(|other| other.path.clone()).collect();
                 others.retain(|other| {
                     self.checks.covers(&other.path) && change.files.iter().all(|file| file.path != other.path)
                 });
             }
-            results.extend(in_parallel(&others, |file| self.check_file(change, file, &breaks)));
+            results.extend(in_parallel(&others, |file| self.check_file(change, file, &lost)));
         }
 
         let mut report = Report { checked: files.len(), ..Report::default() };
@@ -116,46 +118,49 @@ impl Engine {
         Ok(report)
     }
 
-    /// `foreign` holds the breaks in the change's other files.
-    fn check_file(&self, change: &Change, source: &ChangedFile, foreign: &[Break]) -> Result<Checked> {
+    /// `foreign` is what the change's other files lost.
+    fn check_file(&self, change: &Change, source: &ChangedFile, foreign: &Lost) -> Result<Checked> {
         let (new, old) = (change.read(&source.new)?, JavaFile::parse(&change.read(&source.old)?));
         let new = JavaFile::parse_after(old.as_ref().unwrap_or(&JavaFile::default()), &new)?;
         let old = old.map_err(|cause| Skip(format!("its previous version cannot be compared: {cause}")))?;
         let path = display_path(&source.path);
         let neighbours = |text: &str| change.neighbours(&source.path, text);
 
-        let (mut check, mut breaks) = self.compare(&path, &old, &new, &neighbours, foreign)?;
+        let (mut check, mut lost) = self.compare(&path, &old, &new, &neighbours, foreign)?;
         for version in &source.merged {
             if let Ok(theirs) = JavaFile::parse(&change.read(version)?) {
-                let (their_check, their_breaks) = self.compare(&path, &old, &theirs, &neighbours, foreign)?;
+                let (their_check, their_loss) = self.compare(&path, &old, &theirs, &neighbours, foreign)?;
                 check.subtract(&their_check);
-                breaks.retain(|broken| !their_breaks.contains(broken));
+                lost.members.retain(|broken| !their_loss.members.contains(broken));
+                lost.classes.retain(|class| !their_loss.classes.contains(class));
             }
         }
         let findings = check.findings();
         if findings.is_empty() {
-            return Ok(Checked { report: None, breaks });
+            return Ok(Checked { report: None, lost });
         }
         new.verify()?;
-        Ok(Checked { report: Some(FileReport { source: source.clone(), file: new, findings }), breaks })
+        Ok(Checked { report: Some(FileReport { source: source.clone(), file: new, findings }), lost })
     }
 
-    /// One file's own faults, and the members that references to it may have lost.
+    /// One file's own faults, and what references to it may have lost.
     pub fn compare<'a>(
         &'a self,
         path: &'a str,
         old: &JavaFile,
         new: &'a JavaFile,
         neighbours: &'a dyn Fn(&str) -> Vec<JavaFile>,
-        foreign: &[Break],
-    ) -> Result<(FileCheck<'a>, Vec<Break>)> {
+        foreign: &Lost,
+    ) -> Result<(FileCheck<'a>, Lost)> {
         let mut check = FileCheck::new(self, path, new, neighbours);
         let pairs = java::pair(old, new);
         pairs.iter().try_for_each(|&pair| check.add_change(pair))?;
-        let breaks = links::breaks(old, &pairs);
-        check.add_links(&Links::new(breaks.iter().chain(foreign)));
-        links::classes::renamed(&pairs).into_iter().for_each(|class| check.add_renamed_class(class));
-        Ok((check, breaks))
+        let lost = Lost { members: links::breaks(old, &pairs), classes: links::classes::renamed(&pairs) };
+        check.add_links(&Links::new(lost.members.iter().chain(&foreign.members)));
+        let from_others =
+            foreign.classes.iter().filter(|class| !lost.classes.contains(class) && class.is_meant_in(new));
+        lost.classes.iter().chain(from_others).for_each(|class| check.add_renamed_class(class));
+        Ok((check, lost))
     }
 }
 

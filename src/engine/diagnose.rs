@@ -4,8 +4,9 @@ use anyhow::Result;
 
 use super::Engine;
 use crate::detect::learned::{self, Evidence};
-use crate::detect::{self, Case, Fault, Need, Rule};
+use crate::detect::{self, Case, Fault, Need};
 use crate::javadoc::markup;
+use crate::rule::Rule;
 
 /// A strong clue says at least this much, whatever the detector makes of it.
 const STRONG_CLUE: f32 = 0.6;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::Engine;
-use crate::detect::links::{Links, classes};
+use crate::detect::links::{Links, classes::RenamedClass};
 use crate::detect::{Case, Fault, inline};
 use crate::finding::{Finding, Reason, Repair};
 use crate::git::Origin;
@@ -98,11 +98,8 @@ impl<'a> FileCheck<'a> {
         self.add_references(|doc| links.may_affect(doc.as_bytes()), |member, comment| links.faults(member, comment));
     }
 
-    pub fn add_renamed_class(&mut self, class: Pair) {
-        self.add_references(
-            |doc| doc.contains(&class.old.name),
-            |_, comment| Vec::from_iter(classes::fault(comment, class)),
-        );
+    pub fn add_renamed_class(&mut self, class: &RenamedClass) {
+        self.add_references(|doc| doc.contains(&class.old), |_, comment| Vec::from_iter(class.fault(comment)));
     }
 
     fn add_references(&mut self, may_affect: impl Fn(&str) -> bool, find: impl Fn(Member, &Comment) -> Vec<Fault>) {
@@ -185,6 +182,7 @@ impl<'a> FileCheck<'a> {
             origin: faults.iter().filter_map(|(fault, _)| fault.origin.clone()).min_by_key(|origin| origin.time),
             range,
             member: member.index,
+            code: member.code_hash(),
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
+use super::vetting::Vetting;
 use super::{Engine, PARTS_AT_ONCE};
-use crate::detect::{Case, Fault, Need, prose};
-use crate::javadoc::{Edit, Part, Prose};
+use crate::detect::{Case, Fault, Need};
+use crate::javadoc::{Edit, Part};
 use crate::propose::wording::Wordings;
 use crate::rank::Ranked;
 use crate::rank::features::Subject;
@@ -63,20 +64,7 @@ impl Engine {
         if rewording.is_disputed {
             return Ok(Supply::Dispute);
         }
-        let member = case.change.pair.new;
-        let strong_clue =
-            |prose: &Prose| prose::clues(&case.change, prose, &|_| true).into_iter().find(|clue| clue.is_strong);
-        let is_sound = |text: &str| {
-            let new = Part::alone(text);
-            let names_a_parameter = new.argument().is_some_and(|name| {
-                argument.map_or_else(|| member.parameters.iter().any(|p| p.name == name), |wanted| wanted == name)
-            });
-            let is_emptied = new.description().is_empty() && !part.description().is_empty();
-            (part.tag() != Some("param") || names_a_parameter)
-                && !is_emptied
-                && strong_clue(&Prose::new(&new)).is_none()
-                && text::fits_encoding(text, &member.file.text)
-        };
+        let vetting = Vetting { change: &case.change, old: &subject.prose, argument };
         // For a parameter that may mean something else, the old description is a guess that must be a good one.
         let is_blind = |ranked: &Ranked| {
             argument.is_some()
@@ -84,8 +72,9 @@ impl Engine {
                 && Part::alone(&ranked.text).description() == part.description()
                 && !self.gate.carries_over(ranked)
         };
-        let sound: Vec<_> = rewording.ranked.into_iter().filter(|ranked| is_sound(&ranked.text)).collect();
-        let offered = self.gate.offer(&sound, strong_clue(&subject.prose).as_ref()).filter(|best| !is_blind(best));
+        let sound: Vec<_> = rewording.ranked.into_iter().filter(|ranked| vetting.passes(ranked)).collect();
+        let offered =
+            self.gate.offer(&sound, vetting.strong_clue(&subject.prose).as_ref()).filter(|best| !is_blind(best));
         Ok(Supply::Edits(offered.map(|best| Edit::rewrite(index, &part.text, &best.text)).unwrap_or_default()))
     }
 }

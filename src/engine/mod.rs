@@ -3,15 +3,17 @@
 mod change;
 mod diagnose;
 mod file;
+mod gate;
 mod mend;
+mod vetting;
 
 use std::time::Duration;
 
 use anyhow::Result;
 pub use change::Change;
 pub use file::{Faults, FileCheck};
+pub use gate::{Gate, SHOWN};
 
-use crate::assure::Gate;
 use crate::examples::{Examples, Learned};
 use crate::models::Models;
 use crate::propose::llm::{Llm, Updates};
@@ -79,7 +81,7 @@ impl Engine {
     /// The LLM's answers; none without one.
     pub fn ask(&self, subject: &Subject) -> Result<Updates> {
         let Some(llm) = &self.llm else { return Ok(Updates::default()) };
-        Ok(llm.updates(subject, &self.examples.nearest(&self.models, subject)?))
+        Ok(llm.updates(subject.change, &subject.prose, &self.examples.nearest(&self.models, subject)?))
     }
 
     /// Runs a task that may reword for each item, on as many threads as suit it.

@@ -64,7 +64,7 @@ fn case(engine: &Engine, request: &Request) -> Result<(Quality, Outcome)> {
         };
         let quality = subject.quality(engine.models.word_map()?, &subject.rewrite(&best.text));
         let retrieval = engine.examples.agreement(subject, &best.text)?;
-        let finalists = rank::shortlist(&engine.models, subject, &request.candidates)?;
+        let finalists = rank::finalists(&engine.models, subject, &request.candidates)?;
         let first = finalists
             .iter()
             .find(|finalist| finalist.candidate.text == best.text)

@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use super::{Table, mean};
 use crate::metrics::{self, Bleu};
-use crate::models::{SentenceEncoder, dot};
+use crate::network::SentenceEncoder;
+use crate::network::dot;
 use crate::{diff, words};
 
 pub struct Prediction {

@@ -5,13 +5,13 @@ use itertools::Itertools;
 
 use super::{Table, mean, share};
 use crate::engine::Engine;
-use crate::models::Network;
+use crate::network::Network;
 use crate::propose::editor;
 use crate::rank::{self, edit_tokens};
 use crate::request::Request;
 use crate::{metrics, words};
 
-const RANKERS: [&str; 10] = [
+const RANKERS: [&str; 11] = [
     "all candidates: random",
     "all candidates: fewest edits",
     "all candidates: perfect",
@@ -21,6 +21,7 @@ const RANKERS: [&str; 10] = [
     "shortlist: RankNet (needs ranknet.onnx in --models)",
     "shortlist: CupRank alone",
     "shortlist: features alone",
+    "shortlist: neural editor alone",
     "shortlist: docmend",
 ];
 
@@ -49,14 +50,14 @@ fn accuracies(engine: &Engine, ranknet: Option<&Network>, request: &Request) -> 
     request.with_subject(|subject| {
         let given = [request.candidates.clone(), engine.ask(subject)?.texts].concat();
         let own = editor::candidates(subject.change, &subject.prose, models.patterns()?);
+        let finalists = rank::finalists(models, subject, &given)?;
         let all = own
             .iter()
+            .chain(finalists.iter().map(|finalist| &finalist.candidate))
             .map(|candidate| &candidate.text)
-            .chain(&given)
             .map(String::as_str)
             .unique_by(|text| words::split(text))
             .collect_vec();
-        let finalists = rank::shortlist(models, subject, &given)?;
         let texts = finalists.iter().map(|finalist| finalist.candidate.text.as_str()).collect_vec();
         let picked = |index: Option<usize>| f32::from(index.and_then(|at| texts.get(at)).is_some_and(is_right));
         let by_network = |network: &Network| {
@@ -70,10 +71,13 @@ fn accuracies(engine: &Engine, ranknet: Option<&Network>, request: &Request) -> 
             f32::from(all.iter().any(is_right)),
             random(&texts),
             fewest(&texts),
-            engine.llm.as_ref().map_or(f32::NAN, |llm| picked(llm.favourite(subject, &texts))),
+            engine.llm.as_ref().map_or(f32::NAN, |llm| picked(llm.favourite(subject.change, &subject.prose, &texts))),
             ranknet.map(by_network).transpose()?.unwrap_or(f32::NAN),
             by_network(models.cuprank()?)?,
             picked(Some(0)),
+            picked(
+                finalists.iter().map(|one| one.likelihood.map_or(0.0, |it| it.score)).position_max_by(f32::total_cmp),
+            ),
             f32::from(rank::rank(models, subject, &given)?.first().is_some_and(|best| request.is_answer(&best.text))),
         ])
     })

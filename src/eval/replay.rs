@@ -63,7 +63,7 @@ fn replay_file(engine: &Engine, repository: &Repository, change: &PastChange) ->
     let around = Change { files: Vec::new(), repository: Some((repository, &before)) };
     let (path, neighbours) =
         (display_path(&change.file.path), |text: &str| around.neighbours(&change.file.old_path, text));
-    let findings = engine.compare(&path, &change.old, &restored, &neighbours, &[])?.0.findings();
+    let findings = engine.compare(&path, &change.old, &restored, &neighbours, &Default::default())?.0.findings();
     let replayed = |pair: java::Pair| {
         let is_its_doc = |finding: &&Finding| {
             finding.member == pair.new.index
@@ -77,7 +77,8 @@ fn replay_file(engine: &Engine, repository: &Repository, change: &PastChange) ->
 pub fn table(replayed: &[Replayed]) -> Table {
     let (updated, untouched): (Vec<_>, Vec<_>) = replayed.iter().partition(|one| one.is_update());
     let title = format!("Replay of {} updated and {} untouched comments", updated.len(), untouched.len());
-    let mut table = Table::new(title, &["findings", "count", "caught", "alarms per 100", "precision", "fixed exactly"]);
+    let mut table =
+        Table::new(title, &["findings", "count", "share caught", "alarms per 100", "precision", "share fixed exactly"]);
     let mut add = |name: String, counts: &dyn Fn(&Finding) -> bool| {
         let is_flagged = |one: &&Replayed| one.finding.as_ref().is_some_and(counts);
         let flagged = replayed.iter().filter(is_flagged).collect_vec();

@@ -10,7 +10,8 @@ use itertools::Itertools;
 
 use crate::assure::Retriever;
 use crate::metrics::Bleu;
-use crate::models::{Lazy, Models, dot, once};
+use crate::models::{Lazy, Models, once};
+use crate::network::dot;
 use crate::propose::llm::MAX_EXAMPLES;
 use crate::rank::edit_tokens;
 use crate::rank::features::Subject;

@@ -1,11 +1,15 @@
 //! Carries repairs from the version that was checked to the one on disk, which may have more edits.
 
-use rustc_hash::FxHashMap;
+use std::cell::LazyCell;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Choice, replacement};
 use crate::detect::inline;
-use crate::java::{self, JavaFile, Pair};
+use crate::java::{self, JavaFile, Member, Pair};
 use crate::javadoc::{Comment, Style};
+use crate::rule::Rule;
 use crate::text::{self, Splice};
 
 /// For each choice, its splice in `to`, or `None` where `to` has moved on so far that the repair may be wrong.
@@ -19,17 +23,23 @@ pub fn carry(from: &JavaFile, to: &JavaFile, choices: &[Choice]) -> Vec<Option<S
     let pairs: FxHashMap<usize, Pair> = java::pair(from, to).into_iter().map(|pair| (pair.old.index, pair)).collect();
     let style = Style::of(&to.text);
     let same = |a: &str, b: &str| style.with_line_breaks(a) == style.with_line_breaks(b);
+    let keeps_members = LazyCell::new(|| {
+        let labels: FxHashSet<_> = to.members().map(|member| member.label()).collect();
+        from.members().all(|member| labels.contains(&member.label()))
+    });
     let carry_one = |(finding, repair): &Choice| {
         let Pair { old, new } = *pairs.get(&finding.member)?;
-        // The repair fits the header that was checked: names that it had must still be there.
-        let keeps =
-            |had: &[java::Parameter], has: &[java::Parameter]| had.iter().all(|p| has.iter().any(|q| q.name == p.name));
-        if !keeps(&old.parameters, &new.parameters)
-            || !keeps(&old.type_parameters, &new.type_parameters)
-            || old.returns().is_some() != new.returns().is_some()
-        {
+        // The repair fits the header that was checked and, for a link, the members that were there.
+        let names = |list: &[java::Parameter]| list.iter().map(|p| p.name.clone()).sorted().collect_vec();
+        let header = |member: Member| {
+            let lists = [&member.parameters, &member.type_parameters].map(|list| names(list));
+            (lists, member.throws.clone(), member.returns().is_some())
+        };
+        let is_link = finding.reasons.iter().any(|reason| reason.rule == Rule::LinkBroken);
+        if header(old) != header(new) || (is_link && !*keeps_members) {
             return None;
         }
+        let style = style.at(new.doc_text().unwrap_or_default());
         let text = style.with_line_breaks(&repair.text);
         if old.doc.as_ref() != Some(&finding.range) {
             let earlier = inline::body_comments(old)

@@ -1,7 +1,6 @@
 //! Writes repairs: to a file's text, to the work tree, and to the index.
 
 mod carry;
-pub mod interactive;
 
 use std::ops::Range;
 use std::path::Path;
@@ -50,6 +49,8 @@ pub fn suggestions(report: &FileReport) -> Vec<Choice<'_>> {
 pub struct Outcome<'a> {
     /// The findings whose repair was written.
     pub fixed: Vec<&'a Finding>,
+    /// Whether any file was not that way already.
+    pub is_changed: bool,
     /// What was not written, and why.
     pub problems: Vec<String>,
 }
@@ -64,8 +65,9 @@ pub fn write<'a>(
     let mut staged = Vec::new();
     for (report, choices) in files.iter().filter(|(_, choices)| !choices.is_empty()) {
         let path = &choices[0].0.path;
-        let written = repaired(report, choices)
-            .and_then(|bytes| Ok((bytes, write_work_tree(&repository.root, report, choices)?)));
+        let written = repaired(report, choices).and_then(|bytes| {
+            Ok((bytes, write_work_tree(&repository.root, report, choices, &mut outcome.is_changed)?))
+        });
         let (bytes, carried) = match written {
             Ok(written) => written,
             Err(error) => {
@@ -92,7 +94,7 @@ pub fn write<'a>(
 }
 
 /// Returns for each choice whether the file on disk has it now.
-fn write_work_tree(root: &Path, report: &FileReport, choices: &[Choice]) -> Result<Vec<bool>> {
+fn write_work_tree(root: &Path, report: &FileReport, choices: &[Choice], is_changed: &mut bool) -> Result<Vec<bool>> {
     let path = root.join(&report.source.path);
     let metadata = match std::fs::symlink_metadata(&path) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(vec![false; choices.len()]),
@@ -108,6 +110,7 @@ fn write_work_tree(root: &Path, report: &FileReport, choices: &[Choice]) -> Resu
     let after = rewrite(&on_disk, &splices.iter().flatten().cloned().collect::<Vec<_>>())?;
     if after != before {
         storage::write_atomically(&path, &after, Some(metadata.permissions()))?;
+        *is_changed = true;
     }
     Ok(splices.iter().map(Option::is_some).collect())
 }

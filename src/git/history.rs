@@ -2,6 +2,8 @@
 
 use anyhow::{Context, Result};
 use bstr::ByteSlice;
+use jiff::civil::DateTime;
+use jiff::{Span, Timestamp, ZonedDateTime};
 
 use super::Repository;
 use super::raw::{self, ChangedFile};
@@ -44,7 +46,7 @@ impl Commit {
 
 impl Origin {
     pub fn date(&self) -> String {
-        jiff::Timestamp::from_second(self.time).unwrap_or_default().strftime("%F").to_string()
+        Timestamp::from_second(self.time).unwrap_or_default().strftime("%F").to_string()
     }
 }
 
@@ -55,13 +57,22 @@ pub struct HistoryRange {
     pub head: Option<String>,
     /// Leave out this commit and those before it.
     pub after: Option<String>,
-    /// A date as git reads it.
+    /// A date, a moment, or a span such as "6 months ago".
     pub since: Option<String>,
     pub max_commits: Option<usize>,
     /// Only commits that changed this file.
     pub path: Option<std::path::PathBuf>,
     /// List one line of commits, where a merge stands for all that it brought. Otherwise merges are left out.
     pub first_parent: bool,
+}
+
+/// git's own reader takes a typo for "now", which would make any history look clean.
+fn moment(text: &str) -> Result<Timestamp> {
+    let now = ZonedDateTime::now();
+    let local = || Some(text.parse::<DateTime>().ok()?.to_zoned_datetime(now.time_zone().clone()).ok()?.timestamp());
+    let ago = || Some(now.checked_sub(text.parse::<Span>().ok()?.abs()).ok()?.timestamp());
+    let moment = text.parse().ok().or_else(local).or_else(ago);
+    moment.with_context(|| format!("`{text}` is not a date such as 2025-01-31, or a span such as \"6 months ago\""))
 }
 
 impl Repository {
@@ -72,7 +83,14 @@ impl Repository {
         let merges =
             if range.first_parent { &["--first-parent", "--diff-merges=first-parent"][..] } else { &["--no-merges"] };
         args.extend(merges.iter().chain(&["--format=%x01%H%x01%ct%x01%P%x01%s"]).map(|&arg| arg.to_owned()));
-        args.extend(range.since.iter().map(|date| format!("--since={date}")));
+        args.extend(
+            range
+                .since
+                .as_deref()
+                .map(moment)
+                .transpose()?
+                .map(|time| format!("--max-age={}", time.as_second().max(0))),
+        );
         args.extend(range.max_commits.map(|count| format!("--max-count={count}")));
         args.push(self.commit_id(range.head.as_deref().unwrap_or("HEAD"))?);
         args.extend(range.after.iter().map(|commit| format!("^{commit}")));

@@ -21,6 +21,9 @@ const MAX_DIFFERING: usize = 100;
 /// A commit's id, and then for each file with references: its path, and those between spaces. A NUL ends each.
 struct Index(Vec<u8>);
 
+/// In place of the references of a file that the clone lacked.
+const UNREAD: &[u8] = b"?";
+
 impl Index {
     fn fields(&self) -> impl Iterator<Item = &[u8]> {
         self.0.split_str("\0")
@@ -38,16 +41,22 @@ impl Repository {
 
     /// The Java files outside the change that may hold one of the references, such as `Pool#grow`.
     pub fn files_referring(&self, scope: &Scope, references: &[String]) -> Result<Vec<ChangedFile>> {
+        if references.is_empty() {
+            return Ok(Vec::new());
+        }
         let wanted: FxHashSet<&[u8]> = references.iter().map(String::as_bytes).collect();
         let holds_one = |references: &[u8]| references.split_str(" ").any(|reference| wanted.contains(reference));
         let commit = if let Scope::Range { head, .. } = scope { head } else { "HEAD" };
         let (index, differing) = self.reference_index(commit)?;
-        let indexed = index.files().filter(|(_, references)| holds_one(references)).map(|(path, _)| path);
+        let has_arrived = |path: &Path, references: &[u8]| references == UNREAD && self.root.join(path).exists();
+        let indexed = index
+            .files()
+            .filter(|(path, references)| holds_one(references) || has_arrived(path, references))
+            .map(|(path, _)| path);
         let read =
             differing.iter().filter(|file| self.references_in(file).is_ok_and(|references| holds_one(&references)));
         let paths = indexed.chain(read.map(|file| file.path.as_path())).unique().collect_vec();
-        // A command line has a limit.
-        paths.chunks(200).map(|paths| self.list(scope, paths)).flatten_ok().collect()
+        self.list_exactly(scope, &paths)
     }
 
     /// Builds the index ahead of the first commit that needs it.
@@ -79,7 +88,7 @@ impl Repository {
         let read = threads::side_by_side(unread.iter().collect(), threads::cores(), |file| {
             (file.path.as_path(), self.references_in(file))
         });
-        let fresh = read.iter().filter_map(|(path, references)| Some((*path, references.as_deref().ok()?)));
+        let fresh = read.iter().map(|(path, references)| (*path, references.as_deref().unwrap_or(UNREAD)));
         let files = kept
             .files()
             .filter(|(path, _)| !outdated.contains(path))

@@ -53,7 +53,7 @@ impl Repository {
     }
 
     /// `input` is written before any output is read, so git must not answer at length until it has all of it.
-    pub fn git_with_input(&self, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Vec<u8>> {
+    pub(super) fn git_with_input(&self, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Vec<u8>> {
         let mut command = Command::new("git");
         command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if self.start != Path::new(".") {
@@ -115,7 +115,17 @@ impl Repository {
             entries.extend(path.as_os_str().as_encoded_bytes());
             entries.push(0);
         }
-        self.git_with_input(&["update-index", "-z", "--index-info"], &entries).map(drop)
+        // A new entry lacks the mark by which a sparse checkout knows that a missing file is not a deleted one.
+        let listed = self.git(&["ls-files", "-t", "-z", "--full-name", "--", raw::JAVA_FILES])?;
+        let is_restaged = |name: &&[u8]| files.iter().any(|(path, ..)| path.as_os_str().as_encoded_bytes() == *name);
+        let skipped = listed.split_str("\0").filter_map(|entry| entry.strip_prefix(b"S ")).filter(is_restaged);
+        let skipped = bstr::join("\0", skipped);
+        self.git_with_input(&["update-index", "-z", "--index-info"], &entries)?;
+        if !skipped.is_empty() {
+            let mark = ["update-index", "--skip-worktree", "-z", "--stdin"].map(OsStr::new);
+            self.git_with_input(&[&[OsStr::new("-C"), self.root.as_os_str()][..], &mark].concat(), &skipped)?;
+        }
+        Ok(())
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use bstr::ByteSlice;
+use itertools::Itertools;
 
 use super::raw::{self, ChangedFile, Version};
 use super::{Repository, Scope};
@@ -15,6 +16,32 @@ impl Repository {
         let mut files = self.list(scope, &[path.with_file_name("").as_path()])?;
         files.retain(|file| file.path.parent() == path.parent());
         Ok(files)
+    }
+
+    /// The Java files that hold one of the words. This reads every file, so it is for rare events.
+    pub fn files_naming(&self, scope: &Scope, words: &[&str]) -> Result<Vec<ChangedFile>> {
+        if words.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (place, prefix) = match scope {
+            Scope::Range { head, .. } => (vec![head.as_str()], format!("{head}:")),
+            // The work tree is quicker to search than the index, and nearly the same.
+            _ => (Vec::new(), String::new()),
+        };
+        let args = [
+            &["grep", "-l", "-z", "-w", "-F", "--full-name", "--no-color", "-f", "-"][..],
+            &place,
+            &["--", raw::JAVA_FILES],
+        ];
+        // git fails where nothing matches.
+        let found = self.git_with_input(&args.concat(), words.join("\n").as_bytes()).unwrap_or_default();
+        let paths = found.split_str("\0").filter_map(|path| path.strip_prefix(prefix.as_bytes())?.to_path().ok());
+        self.list_exactly(scope, &paths.filter(|path| !path.as_os_str().is_empty()).collect::<Vec<_>>())
+    }
+
+    /// As [`Self::list`], but no path means no file, and there may be more than a command line holds.
+    pub(super) fn list_exactly(&self, scope: &Scope, paths: &[&Path]) -> Result<Vec<ChangedFile>> {
+        paths.chunks(200).map(|paths| self.list(scope, paths)).flatten_ok().collect()
     }
 
     /// Paths that the user typed, from the top of the work tree.

@@ -50,9 +50,9 @@ pub async fn edit(
     Ok((files, fitted))
 }
 
-/// The comments of the entry's method that are still the one that was shown, each with its repair.
+/// Each comment of the entry's method with its repair, while both are still as they were shown.
 fn locate<'a>(file: &'a JavaFile, entry: &'a Entry) -> impl Iterator<Item = Splice> + 'a {
-    let members = file.members().filter(|member| member.label() == entry.method);
+    let members = file.members().filter(|member| member.label() == entry.method && member.code_hash() == entry.code);
     let places = members.flat_map(|member| {
         let start = member.source_range().start;
         let doc: Range<usize> = member.doc.clone().unwrap_or(start..start);

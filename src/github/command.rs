@@ -13,8 +13,9 @@ use super::markdown::{self, MAX_BODY, Offer};
 use super::marker::{Entry, Marker, State};
 use super::pull::Pull;
 use super::{ApiError, Client, Command};
-use crate::report::{counted, patch, url_path};
+use crate::report::{patch, url_path};
 use crate::text;
+use crate::words::counted;
 
 /// A post's index, and an entry's within it.
 type Place = (usize, usize);
@@ -44,6 +45,9 @@ pub async fn obey(client: &Client, command: &Command) -> Result<Option<String>> 
     let places = posts.iter().enumerate().filter(|(_, post)| is_meant(post)).flat_map(open_in).collect_vec();
     let obedience = Obedience { client, command, pull: &pull, is_writer: is_writer(client, command).await? };
     let answer = match command.is_apply {
+        _ if command.thread.is_none() && !command.is_for_all => {
+            "Here a command stands alone and means all findings. For just one, reply in its thread.".to_owned()
+        }
         true => obedience.apply(&mut posts, &places).await?,
         false => obedience.ignore(&mut posts, &places),
     };

@@ -23,7 +23,7 @@ struct Posted {
     user: Option<User>,
     body: Option<String>,
     #[serde(alias = "submitted_at")]
-    created_at: Option<String>,
+    updated_at: Option<String>,
 }
 
 /// A comment or a review of docmend's.
@@ -34,7 +34,7 @@ pub struct Post {
     pub is_comment: bool,
     pub marker: Marker,
     pub visible: String,
-    /// In ISO 8601, so that text order is time order.
+    /// When it was last written, in ISO 8601, so that text order is time order.
     pub time: Option<String>,
     /// The thread's id, and whether it is resolved.
     thread: Option<(String, bool)>,
@@ -43,8 +43,11 @@ pub struct Post {
 impl Post {
     /// docmend closes an entry before it resolves its thread, so an open one in a resolved thread is a person's doing.
     pub fn is_dismissed(&self, entry: &Entry) -> bool {
-        entry.state == State::Ignored
-            || (entry.state == State::Open && self.thread.as_ref().is_some_and(|(_, is_resolved)| *is_resolved))
+        entry.state == State::Ignored || (entry.state == State::Open && self.is_resolved())
+    }
+
+    pub fn is_resolved(&self) -> bool {
+        self.thread.as_ref().is_some_and(|(_, is_resolved)| *is_resolved)
     }
 
     pub fn is_open(&self, entry: &Entry) -> bool {
@@ -101,7 +104,7 @@ impl<'a> Conversation<'a> {
                     is_comment,
                     marker,
                     visible: visible.to_owned(),
-                    time: posted.created_at,
+                    time: posted.updated_at,
                     thread: None,
                 });
             }

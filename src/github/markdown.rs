@@ -5,8 +5,9 @@ use std::fmt::Write;
 use itertools::Itertools;
 
 use crate::finding::{FileReport, Finding, Report};
-use crate::report::{LineEdit, counted, patch, printable};
+use crate::report::{LineEdit, patch, printable};
 use crate::text;
+use crate::words::counted;
 
 /// GitHub's limit is 65,536 characters.
 pub const MAX_BODY: usize = 60_000;

@@ -7,8 +7,8 @@ use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::detect::Rule;
 use crate::finding::Finding;
+use crate::rule::Rule;
 use crate::text::{self, Splice};
 
 const OPEN: &str = "<!-- docmend:v1 ";
@@ -32,6 +32,8 @@ pub struct Entry {
     pub method: String,
     /// A digest of the comment that the repair is for.
     pub comment: String,
+    /// A hash of the code that it is for.
+    pub code: u64,
     /// A digest of the reasons' wording, which changes when the code calls for another repair.
     pub reasons: String,
     /// The bytes of that comment from one offset to another become the text.
@@ -59,6 +61,7 @@ impl Entry {
             path: finding.path.clone(),
             method: finding.method.clone(),
             comment: digest(&finding.comment),
+            code: finding.code,
             reasons: digest(
                 &finding
                     .reasons

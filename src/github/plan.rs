@@ -17,19 +17,14 @@ const MAX_INLINE: usize = 25;
 
 /// Takes out the findings that a person has dismissed, and gives the others the repair that was shown for them,
 /// which an LLM may word differently each time.
-pub fn honour_earlier(report: &mut Report, posts: &mut [Post]) {
+pub fn honour_earlier(report: &mut Report, posts: &mut [Post], was_checked: impl Fn(&str) -> bool) {
     let present: FxHashSet<String> = report.findings().flat_map(|finding| Entry::new(finding).ids).collect();
     for post in posts.iter_mut().filter(|post| post.is_comment) {
         // Committing a suggestion resolves its thread too, and that is no dismissal.
         let is_fixed = |entry: &Entry| {
             entry.state == State::Open && post.is_dismissed(entry) && !entry.ids.iter().any(|id| present.contains(id))
         };
-        if post
-            .marker
-            .entries
-            .first()
-            .is_some_and(|entry| is_fixed(entry) && report.skipped.iter().all(|skipped| skipped.path != entry.path))
-        {
+        if post.marker.entries.first().is_some_and(|entry| is_fixed(entry) && was_checked(&entry.path)) {
             post.close(0, State::Closed, "Fixed.");
         }
     }
@@ -60,6 +55,7 @@ pub fn reconcile<'a>(
     posts: &mut [Post],
     offer: &Offer,
     was_checked: impl Fn(&str) -> bool,
+    may_reopen: bool,
 ) -> Vec<(&'a FileReport, &'a Finding)> {
     let mut said: FxHashMap<String, Vec<(usize, usize)>> = FxHashMap::default();
     for (at, post) in posts.iter().enumerate() {
@@ -89,12 +85,13 @@ pub fn reconcile<'a>(
         {
             // The same fault with another repair, or one that came back: an edit to its thread tells nobody twice.
             let visible = format!("{}\n{}", markdown::reasons(finding), offer.diff(file, finding, true));
-            if !post.is_comment || visible.len() > MAX_BODY / 3 {
+            if !post.is_comment || (post.is_resolved() && !may_reopen) || visible.len() > MAX_BODY / 3 {
                 news.push((file, finding));
                 continue;
             }
             (post.marker.entries[index], post.visible) = (now, visible);
         }
+        post.marker.entries[index].code = finding.code;
         current.insert((at, index));
     }
     for (at, post) in posts.iter_mut().enumerate() {

@@ -16,9 +16,10 @@ use crate::examples::Learned;
 use crate::finding::Report;
 use crate::models::Models;
 use crate::propose::llm::Llm;
-use crate::report::{counted, printable, url_path};
+use crate::report::{printable, url_path};
 use crate::request::Request;
 use crate::settings::{Overrides, REPOSITORY_FILE, Settings};
+use crate::words::counted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -96,14 +97,16 @@ pub async fn review(
         return Ok(None);
     }
     let mut posts = conversation.posts.clone();
-    plan::honour_earlier(&mut report, &mut posts);
+    let skipped: Vec<_> = report.skipped.iter().map(|skipped| skipped.path.clone()).collect();
     let offer = Offer::new(reviewer.role != Role::Action { takes_commands: false }, &merge_base);
     let was_checked = |path: &str| {
         is_complete
-            && report.skipped.iter().all(|skipped| skipped.path != path)
+            && skipped.iter().all(|skipped| skipped != path)
             && (files.unlisted == 0 || files.hunks.contains_key(path))
     };
-    let news = plan::reconcile(&report, &mut posts, &offer, was_checked);
+    plan::honour_earlier(&mut report, &mut posts, was_checked);
+    // Reopening a thread needs `contents: write`, which a reviewing workflow seldom has.
+    let news = plan::reconcile(&report, &mut posts, &offer, was_checked, reviewer.role == Role::App);
     let delivered = async {
         if !news.is_empty() {
             let [anchored, plain] =
@@ -172,12 +175,12 @@ async fn post_review(client: &Client, id: &PullId, commit: &str, anchored: Value
         client.write(Method::POST, &route, review)
     };
     // 422 also means spam, which is no reason to go on.
-    let is_about_anchor =
-        |error: &anyhow::Error| ["diff", "hunk", "resolved"].iter().any(|word| error.to_string().contains(word));
+    let is_about_anchor = |error: &anyhow::Error| {
+        matches!(error.downcast_ref(), Some(ApiError::Status { status: 422, message, .. })
+            if ["diff", "hunk", "resolved"].iter().any(|word| message.contains(word)))
+    };
     match post(anchored).await {
-        Err(error) if ApiError::status_of(&error) == Some(422) && is_about_anchor(&error) => {
-            post(plain).await.map(drop)
-        }
+        Err(error) if is_about_anchor(&error) => post(plain).await.map(drop),
         posted => posted.map(drop),
     }
 }

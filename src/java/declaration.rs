@@ -1,5 +1,6 @@
 //! What docmend knows of one declaration.
 
+use std::hash::Hasher;
 use std::ops::{Deref, Range};
 
 use itertools::Itertools;
@@ -173,6 +174,13 @@ impl<'a> Member<'a> {
 
     pub fn code(self) -> impl Iterator<Item = &'a str> {
         self.code_tokens().iter().map(|token| token.text(&self.file.text))
+    }
+
+    /// The same for the same code, whatever its layout and comments, on every platform.
+    pub fn code_hash(self) -> u64 {
+        let mut hasher = fnv::FnvHasher::default();
+        self.code().for_each(|token| [token, " "].iter().for_each(|text| hasher.write(text.as_bytes())));
+        hasher.finish()
     }
 
     pub fn body_code(self) -> Vec<&'a str> {

@@ -104,10 +104,6 @@ pub fn within(tokens: &[Token], range: Range<usize>) -> &[Token] {
     &tokens[index(range.start)..index(range.end)]
 }
 
-pub fn is_identifier_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '$' || !crate::text::is_utf8(c.encode_utf8(&mut [0; 4]))
-}
-
 /// Keywords other than primitive types and literals, which comments do speak of.
 pub fn is_keyword(word: &str) -> bool {
     const KEYWORDS: &[&str] = &[

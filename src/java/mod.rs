@@ -12,6 +12,6 @@ mod skeleton;
 pub use change::{CodeChange, CodeToken, Role, Shape, Side, WordUse};
 pub use declaration::{Declaration, Kind, Member, Parameter, Visibility, erase};
 pub use file::{JavaFile, MAX_FILE_BYTES, Unreadable};
-pub use lexer::{Token, TokenKind, is_identifier_char, is_keyword};
+pub use lexer::{Token, TokenKind, is_keyword};
 pub use pair::{Pair, pair};
 pub use renames::{ListChange, Successor};

@@ -81,8 +81,8 @@ impl Reader<'_> {
                 skip_annotation(&mut tokens);
                 continue;
             }
-            let after_word = text.ends_with(|c| lexer::is_identifier_char(c) || c == '?');
-            if text.ends_with(',') || (after_word && token.starts_with(lexer::is_identifier_char)) {
+            let after_word = text.ends_with(|c| crate::text::is_identifier_char(c) || c == '?');
+            if text.ends_with(',') || (after_word && token.starts_with(crate::text::is_identifier_char)) {
                 text.push(' ');
             }
             text.push_str(token);

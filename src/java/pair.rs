@@ -57,6 +57,9 @@ pub fn pair<'a>(old: &'a JavaFile, new: &'a JavaFile) -> Vec<Pair<'a>> {
     pairing.by_likeness(|member| Some(own_name(member)));
     pairing.by_likeness(doc_words);
     pairing.by_likeness(|_| Some(()));
+    // A file's class, renamed with it.
+    let is_top = |member: &Member| member.kind == Kind::Type && member.parent.is_none();
+    pairing.by_key(|member| is_top(&member).then(|| member.supertypes.clone()), OnlyUnique);
     pairing.pairs.sort_by_key(|pair| pair.new.index);
     pairing.pairs
 }

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Member, Pair, Parameter, Shape, erase, is_identifier_char, is_keyword};
+use super::{Member, Pair, Parameter, Shape, erase, is_keyword};
+use crate::text::is_identifier_char;
 use crate::words;
 
 /// Far above the 255 parameters that the JVM allows; bounds the search for renames.
@@ -32,17 +33,25 @@ impl ListChange {
         Self::new(old, new, |before, after, same_place| {
             let related = words::are_related(&before.name, &after.name);
             let same_type = erase(&before.ty).replace("...", "[]") == erase(&after.ty).replace("...", "[]");
-            let [old_uses, new_uses] = [(&bodies[0], before), (&bodies[1], after)].map(|(b, p)| b.of(&p.name, related));
+            let uses = |with_field| [(&bodies[0], before), (&bodies[1], after)].map(|(b, p)| b.of(&p.name, with_field));
+            let [old_uses, new_uses] = uses(false);
             let shared = old_uses.intersection(&new_uses).count();
             // Another unit, or an id for an object, is another thing however it is used.
             let shapes = [&before.ty, &after.ty].map(|ty| Shape::of(ty));
             let is_other_kind = shapes.contains(&Shape::Other) && shapes[0] != shapes[1];
-            if is_other_kind || unit(&before.name).zip(unit(&after.name)).is_some_and(|(old, new)| old != new) {
+            let is_other_unit = match [before, after].map(|parameter| words::unit(&parameter.name)) {
+                [Some(old), Some(new)] => old != new,
+                // `maxRows` and `maxBytes`, but not `size` and `bytes`.
+                [None, None] => false,
+                _ => !related && [before, after].iter().all(|parameter| words::spans(&parameter.name).len() > 1),
+            };
+            if is_other_kind || is_other_unit || words::are_opposed(&before.name, &after.name) {
                 false
             } else if old_uses.is_empty() && new_uses.is_empty() {
                 related && (same_type || same_place)
             } else if related {
-                shared > 0
+                let [old_uses, new_uses] = uses(true);
+                shared > 0 || !old_uses.is_disjoint(&new_uses)
             } else {
                 same_type && 2 * shared >= old_uses.len().max(new_uses.len())
             }
@@ -81,16 +90,6 @@ impl ListChange {
             added: fresh.iter().map(|placed| placed.parameter.name.clone()).collect(),
         }
     }
-}
-
-/// Which unit a name states, if any.
-fn unit(name: &str) -> Option<usize> {
-    const UNITS: &str = "ns nano nanosecond,micro microsecond,ms milli millis millisecond,sec second,minute,hour,day,bit,\
-        byte,kb kilobyte,mb megabyte,degree,radian,px pixel,percent";
-    let stems = words::stems(name);
-    UNITS
-        .split(',')
-        .position(|spellings| spellings.split(' ').any(|spelling| stems.iter().any(|stem| stem == spelling)))
 }
 
 struct Placed<'a> {

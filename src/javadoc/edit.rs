@@ -81,6 +81,12 @@ impl Style {
         Self { width: super::wrap::usual_width(longest), line_break: line_break.to_owned() }
     }
 
+    /// In a file with mixed line ends, a comment keeps its own.
+    pub fn at(&self, comment: &str) -> Self {
+        let own = text::lines(comment).map(|(_, end)| end).find(|end| !end.is_empty());
+        Self { line_break: own.unwrap_or(&self.line_break).to_owned(), ..*self }
+    }
+
     pub fn with_line_breaks(&self, comment: &str) -> String {
         text::lines(comment).map(|(line, _)| line).collect::<Vec<_>>().join(&self.line_break)
     }
@@ -89,7 +95,7 @@ impl Style {
 impl Comment {
     /// The comment's text after the edits; empty if no word is left. Of two edits that clash, the first wins.
     pub fn edited<'a>(&self, edits: impl IntoIterator<Item = &'a Edit>, style: &Style) -> String {
-        let mut comment = self.clone();
+        let (mut comment, style) = (self.clone(), &style.at(&self.text()));
         let mut splices: BTreeMap<usize, Vec<&Splice>> = BTreeMap::new();
         let mut removed = Vec::new();
         for edit in edits {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::java::is_identifier_char;
+use crate::text::is_identifier_char;
 use crate::words;
 
 const SPANS: &[(&str, &str)] =

@@ -1,7 +1,7 @@
 //! Divides a comment into parts: sentences, code blocks and tags.
 
 use super::layout::Line;
-use crate::java::is_identifier_char;
+use crate::text::is_identifier_char;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PartKind {

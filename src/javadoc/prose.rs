@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Part, markup};
-use crate::java::is_identifier_char;
+use crate::text::is_identifier_char;
 use crate::words;
 
 pub struct Prose<'a> {
@@ -69,6 +69,11 @@ impl<'a> Prose<'a> {
         let (text, span) = (self.text(), &self.spans[word]);
         text[..span.start].trim_end_matches(belongs).len()
             ..text.len() - text[span.end..].trim_start_matches(belongs).len()
+    }
+
+    /// The bytes within code spans and links.
+    pub fn code_spans(&self) -> impl Iterator<Item = &Range<usize>> {
+        self.code.iter()
     }
 
     /// Whether the word is in a code span or a link.

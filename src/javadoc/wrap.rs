@@ -1,5 +1,7 @@
 //! Keeps edited lines within the comment's width and in its columns.
 
+use itertools::Itertools;
+
 use super::layout::Line;
 use super::{Comment, PartKind, Style};
 use crate::text;
@@ -42,7 +44,15 @@ impl Comment {
         let Some(word) = self.description_word(&self.lines[first]) else { return };
         let old_column = original.first_line_of(part).and_then(|at| original.description_column(&original.lines[at]));
         let aligned = original.aligned_column(self.parts[part].tag());
+        let gap_of = |(other, _)| {
+            let line = &original.lines[original.first_line_of(other)?];
+            Some(&line.words[original.description_word(line)?].gap)
+        };
+        let usual_gap = original.tags(self.parts[part].tag().unwrap_or_default()).filter_map(gap_of).all_equal_value();
         let line = &mut self.lines[first];
+        if let Some(gap) = usual_gap.ok().filter(|gap| old_column.is_none() && aligned.is_none() && *gap == "  ") {
+            line.words[word].gap.clone_from(gap);
+        }
         if let Some(column) = aligned.filter(|&column| old_column.is_none_or(|old| old == column)) {
             line.words[word].gap.clear();
             line.words[word].gap = " ".repeat(column.saturating_sub(line.column_of(word)).max(1));

@@ -8,8 +8,10 @@ pub mod wording;
 #[derive(Clone, Debug, Default)]
 pub struct Candidate {
     pub text: String,
-    /// How the offline editor came to it; empty if it did not.
+    /// The listed edits that give it; empty if none does.
     pub origins: Vec<String>,
+    /// The neural editor wrote it.
+    pub is_neural: bool,
     /// How many answers of an LLM, or texts given by the caller, say it.
     pub votes: usize,
 }

@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 use super::features::Subject;
 use crate::diff::{self, Op};
 use crate::java::{Role, Side};
-use crate::models::{Row, Tokenizer};
+use crate::network::Row;
+use crate::network::Tokenizer;
 use crate::words;
 
 /// These must match `models/training/cuprank.py`.

@@ -5,11 +5,13 @@ use rustc_hash::FxHashSet;
 
 use crate::assure::{Quality, WordMap};
 use crate::diff::{self, Hunk};
-use crate::java::{CodeChange, Member, Pair, Role, erase};
+use crate::java::{CodeChange, CodeToken, JavaFile, Member, Pair, Role, erase};
 use crate::javadoc::{Part, Prose, markup};
-use crate::models::{Row, bucket};
+use crate::network::Row;
+use crate::network::bucket;
 use crate::propose::Candidate;
 use crate::propose::editor::events;
+use crate::request::Request;
 use crate::words;
 
 /// Bounds the features of a long hunk.
@@ -290,5 +292,30 @@ impl<'a> Subject<'a> {
     /// Whether the two words follow each other in a name of the new header.
     fn is_adjacent(&self, first: &str, second: &str) -> bool {
         self.names.iter().any(|(_, [_, new])| new.windows(2).any(|pair| pair[0] == first && pair[1] == second))
+    }
+}
+
+impl Request {
+    pub fn with_subject<T>(&self, task: impl FnOnce(&Subject) -> T) -> T {
+        let [old, new] = [&self.old_code, &self.new_code].map(|code| JavaFile::parse_member(code));
+        let change = CodeChange::new(Pair { old: old.sole_member(), new: new.sole_member() });
+        task(&Subject::new(&change, &Part::alone(&self.old_comment)))
+    }
+
+    /// Whether the code change touches what the part is about: its parameter, the result, or for a summary either.
+    ///
+    /// JITDATA selects its samples in this way, so figures on this subset are comparable with those on JITDATA.
+    pub fn is_on_topic(&self) -> bool {
+        self.with_subject(|subject| {
+            let (change, part) = (subject.change, subject.prose.part);
+            let is_returned = |token: &CodeToken| token.role == Role::Returned;
+            let result = change.result_change().is_some() || change.deleted().chain(change.inserted()).any(is_returned);
+            match part.category() {
+                "param" => change.changed_parameters().any(|(old, _)| part.argument() == Some(&old.name)),
+                "return" => result,
+                "summary" => result || change.changed_parameters().next().is_some(),
+                _ => false,
+            }
+        })
     }
 }

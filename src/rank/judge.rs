@@ -5,7 +5,9 @@ use itertools::Itertools;
 
 use super::features::{Rewrite, Subject};
 use super::{Finalist, edit_tokens};
-use crate::models::{Models, Row, bucket};
+use crate::models::Models;
+use crate::network::Row;
+use crate::network::bucket;
 use crate::{diff, words};
 
 /// The first row stands for "none of these". The order of the numbers is known to `models/training/judge.py`.
@@ -27,13 +29,21 @@ pub fn rows(models: &Models, subject: &Subject, finalists: &[Finalist]) -> Resul
     let (category, mode) = (subject.prose.part.category(), if votes > 0 { "given" } else { "offline" });
     let word_map = models.word_map()?;
 
-    let mut first = Row { numbers: vec![none_of_own], ..Row::default() };
+    let editor_score = |finalist: &Finalist| finalist.likelihood.map_or(-8.0, |likelihood| likelihood.score.max(-40.0));
+    let best_editor_score = finalists.iter().map(editor_score).fold(f32::MIN, f32::max);
+    let explained = finalists.iter().map(|finalist| editor_score(finalist).exp()).sum::<f32>().min(1.0);
+
+    let mut first = Row { numbers: vec![none_of_own, best_editor_score / 4.0, explained], ..Row::default() };
     first.add(&["category", category, mode]);
     first.add(&["distinct", bucket(given.len())]);
     let row = |((finalist, rewrite), cosine): ((&Finalist, &Rewrite), &f32)| {
         let candidate = &finalist.candidate;
-        let source =
-            ["own", "both", "given"][usize::from(candidate.votes > 0) + usize::from(candidate.origins.is_empty())];
+        let sources = [
+            ("listed", !candidate.origins.is_empty()),
+            ("neural", candidate.is_neural),
+            ("given", candidate.votes > 0),
+        ];
+        let source = &sources.iter().filter(|(_, is_one)| *is_one).map(|(name, _)| name).join(" ");
         let quality = subject.quality(word_map, rewrite).filtering;
         let unfounded = rewrite
             .inserted()
@@ -51,6 +61,12 @@ pub fn rows(models: &Models, subject: &Subject, finalists: &[Finalist]) -> Resul
             ids: Vec::new(),
             numbers: vec![
                 if candidate.origins.is_empty() { 0.0 } else { finalist.first_score },
+                editor_score(finalist).max(-12.0) / 4.0,
+                editor_score(finalist).exp(),
+                (best_editor_score - editor_score(finalist)).ln_1p(),
+                finalist.likelihood.map_or(0.0, |likelihood| likelihood.score / likelihood.steps as f32),
+                if candidate.origins.is_empty() { 0.0 } else { finalist.first_score.exp() },
+                none_of_own,
                 *cosine,
                 cosine - best_cosine,
                 quality.precision,

@@ -1,7 +1,8 @@
 //! Picks among the candidates for one part, in three steps.
 //!
-//! A small network over plain features makes a shortlist. CupRank reads each text on it beside the code change.
-//! A judge weighs both scores and QAcom's, and gives each text its chance of being what the developer would write.
+//! A small network over plain features makes a shortlist, which the neural editor adds to. That editor and CupRank
+//! each read every text beside the code change. A judge weighs all three scores and QAcom's, and gives each text its
+//! chance of being what the developer would write.
 
 pub mod edit_tokens;
 pub mod features;
@@ -12,10 +13,11 @@ use features::Subject;
 use itertools::Itertools;
 
 use crate::models::Models;
+use crate::propose::editor::neural::Likelihood;
 use crate::propose::{Candidate, editor};
 use crate::words;
 
-/// How many of the editor's own candidates reach CupRank. Texts from outside always do.
+/// How many listed edits reach CupRank. Other texts always do.
 pub const SHORTLIST: usize = 4;
 const MAX_GIVEN: usize = 32;
 
@@ -24,6 +26,8 @@ pub struct Finalist {
     pub candidate: Candidate,
     /// The log of its chance by the plain features alone.
     pub first_score: f32,
+    /// By the neural editor, unless the part is too long for it.
+    pub likelihood: Option<Likelihood>,
 }
 
 #[derive(Clone, Debug)]
@@ -39,17 +43,17 @@ pub struct Ranked {
 
 /// The best first; empty where nothing was proposed.
 pub fn rank(models: &Models, subject: &Subject, given: &[String]) -> Result<Vec<Ranked>> {
-    let finalists = shortlist(models, subject, given)?;
+    let finalists = finalists(models, subject, given)?;
     if finalists.is_empty() {
         return Ok(Vec::new());
     }
     let chances = log_softmax(&models.judge()?.score(&judge::rows(models, subject, &finalists)?)?);
     let ranked = finalists.into_iter().zip(&chances[1..]).map(|(finalist, chance)| Ranked {
-        is_mirror: finalist
-            .candidate
-            .origins
-            .iter()
-            .any(|origin| origin.ends_with("whole all") || origin.ends_with("piece all")),
+        is_mirror: finalist.candidate.origins.iter().any(|origin| {
+            // A piece of a name that stands twice is mostly an ordinary word in one of the places.
+            origin.ends_with("whole all")
+                || (origin.ends_with("piece all") && subject.rewrite(&finalist.candidate.text).hunks.len() == 1)
+        }),
         is_given: finalist.candidate.votes > 0,
         text: finalist.candidate.text,
         confidence: chance.exp(),
@@ -57,13 +61,35 @@ pub fn rank(models: &Models, subject: &Subject, given: &[String]) -> Result<Vec<
     Ok(ranked.sorted_by(|a, b| b.confidence.total_cmp(&a.confidence)).collect())
 }
 
-pub fn shortlist(models: &Models, subject: &Subject, given: &[String]) -> Result<Vec<Finalist>> {
+pub fn finalists(models: &Models, subject: &Subject, given: &[String]) -> Result<Vec<Finalist>> {
+    let Some(reading) = models.editor()?.read(subject.change, &subject.prose)? else {
+        return shortlist(models, subject, &[], given);
+    };
+    let mut finalists = shortlist(models, subject, &reading.proposals()?, given)?;
+    let likelihoods = reading.likelihoods(&finalists.iter().map(|finalist| &*finalist.candidate.text).collect_vec())?;
+    for (finalist, likelihood) in finalists.iter_mut().zip(likelihoods) {
+        finalist.likelihood = Some(likelihood);
+    }
+    Ok(finalists)
+}
+
+/// The best listed edits, with every `neural` and `given` text.
+pub fn shortlist(models: &Models, subject: &Subject, neural: &[String], given: &[String]) -> Result<Vec<Finalist>> {
     let mut candidates = editor::candidates(subject.change, &subject.prose, models.patterns()?);
-    for text in given.iter().take(MAX_GIVEN) {
+    let mut wordings = candidates.iter().map(|candidate| words::split(&candidate.text)).collect_vec();
+    let old_wording = words::split(subject.prose.text());
+    let neural = neural.iter().filter(|text| words::split(text) != old_wording).map(|text| (text, true));
+    for (text, is_neural) in neural.chain(given.iter().take(MAX_GIVEN).map(|text| (text, false))) {
         let wording = words::split(text);
-        match candidates.iter_mut().find(|candidate| words::split(&candidate.text) == wording) {
-            Some(same) => (same.text, same.votes) = (text.clone(), same.votes + 1),
-            None => candidates.push(Candidate { text: text.clone(), origins: Vec::new(), votes: 1 }),
+        let at = wordings.iter().position(|other| *other == wording).unwrap_or_else(|| {
+            candidates.push(Candidate { text: text.clone(), ..Candidate::default() });
+            wordings.push(wording);
+            wordings.len() - 1
+        });
+        let same = &mut candidates[at];
+        same.is_neural |= is_neural;
+        if !is_neural {
+            (same.text, same.votes) = (text.clone(), same.votes + 1);
         }
     }
     if candidates.is_empty() {
@@ -74,12 +100,15 @@ pub fn shortlist(models: &Models, subject: &Subject, given: &[String]) -> Result
     let own = candidates.iter().take_while(|candidate| !candidate.origins.is_empty()).count();
     let total = scores[0] - log_softmax(&scores[..=own])[0];
     let scored = candidates.into_iter().zip(&scores[1..]);
-    let scored =
-        scored.map(|(candidate, score)| Finalist { candidate, first_score: (score - total).clamp(-12.0, 0.0) });
+    let scored = scored.map(|(candidate, score)| Finalist {
+        candidate,
+        first_score: (score - total).clamp(-12.0, 0.0),
+        likelihood: None,
+    });
     let mut own_taken = 0;
     let makes_the_list = |finalist: &Finalist| {
         own_taken += usize::from(!finalist.candidate.origins.is_empty());
-        finalist.candidate.votes > 0 || own_taken <= SHORTLIST
+        finalist.candidate.votes > 0 || finalist.candidate.is_neural || own_taken <= SHORTLIST
     };
     Ok(scored.sorted_by(|a, b| b.first_score.total_cmp(&a.first_score)).filter(makes_the_list).collect())
 }

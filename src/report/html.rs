@@ -3,10 +3,11 @@
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{LineEdit, counted, printable};
+use super::{LineEdit, printable};
 use crate::diff::{self, Op};
 use crate::finding::{FileReport, Finding, Report};
 use crate::java::Member;
+use crate::words::counted;
 
 const STYLE: &str = include_str!("html/page.css");
 const SCRIPT: &str = include_str!("html/page.js");
@@ -33,7 +34,7 @@ pub fn page(report: &Report, project: &str, now: i64) -> String {
     let entries = entries.collect_vec();
     let count = |test: fn(&Finding) -> bool| entries.iter().filter(|entry| test(entry.finding)).count();
     let totals = [
-        (entries.len(), "stale comments"),
+        (entries.len(), if entries.len() == 1 { "stale comment" } else { "stale comments" }),
         (count(|finding| finding.certain), "certain"),
         (count(|finding| finding.suggestion.is_some()), "with a suggestion"),
         (report.checked, "files audited"),
@@ -112,11 +113,7 @@ fn card(entry: &Entry) -> Markup {
     let Entry { file, finding, package, age } = entry;
     let level = if finding.certain { "certain" } else { "likely" };
     let lines = |code: &str| code.lines().map(str::to_owned).collect_vec();
-    let edit = LineEdit::whole(
-        &file.file,
-        finding,
-        finding.suggestion.as_ref().map_or(&finding.comment, |repair| &repair.text),
-    );
+    let edit = LineEdit::whole(&file.file, finding, finding.suggested_text());
     let today = Member { file: &file.file, index: finding.member }.excerpt();
     let before = finding.origin.as_ref().map(|origin| origin.old_code.as_str()).filter(|code| !code.is_empty());
     html! {

@@ -65,11 +65,6 @@ pub fn printable(text: &str) -> String {
         .replace("##[", "##\u{200B}[")
 }
 
-/// "1 file", "2 files".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {}", if count == 1 { noun.to_owned() } else { crate::words::plural(noun) })
-}
-
 const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 /// A path as part of a URL.

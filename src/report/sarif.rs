@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use strum::IntoEnumIterator;
 
 use super::{LineEdit, url_path};
-use crate::detect::Rule;
 use crate::finding::{FileReport, Finding, Report};
+use crate::rule::Rule;
 use crate::text;
 
 pub fn document(report: &Report) -> Value {

@@ -4,9 +4,10 @@ use std::io::{Result, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{LineEdit, counted, printable};
+use super::{LineEdit, printable};
 use crate::diff::{self, Op};
 use crate::finding::{FileReport, Finding, Report};
+use crate::words::counted;
 
 const BOLD: Style = Style::new().bold();
 const FRAME: Style = AnsiColor::Blue.on_default().bold();
@@ -95,11 +96,7 @@ pub fn write_finding(out: &mut impl Write, file: &FileReport, finding: &Finding,
     let place = printable(&format!("{folder}{}:{} in {}", finding.path, finding.line, finding.method));
     writeln!(out, "{:width$}{FRAME}-->{FRAME:#} {place}", "")?;
 
-    let edit = LineEdit::whole(
-        &file.file,
-        finding,
-        finding.suggestion.as_ref().map_or(&finding.comment, |repair| &repair.text),
-    );
+    let edit = LineEdit::whole(&file.file, finding, finding.suggested_text());
     let hunks = diff::hunks(&edit.old, &edit.new);
     let lines = diff::merge(&hunks, edit.old.len());
     let is_shown = |at: usize| match hunks.is_empty() {

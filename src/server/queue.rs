@@ -207,15 +207,18 @@ impl Queue {
         Ok(())
     }
 
-    /// Deletes one repository's examples, or the installation's examples and waiting jobs.
-    pub async fn forget(&self, installation: i64, repository: Option<&str>) -> Result<()> {
+    /// Deletes one repository's examples, or the installation's examples, and the waiting jobs that came before this one.
+    pub async fn forget(&self, job: &Job, repository: Option<&str>) -> Result<()> {
+        let installation = job.installation;
         let forget = query("DELETE FROM examples WHERE installation = $1 AND (repository = $2 OR $2 = '')");
         forget.bind(installation).bind(repository.unwrap_or_default()).execute(&self.0).await?;
         let learning =
             repository.map(|name| serde_json::to_string(&Task::Learn { repository: name.to_owned() })).transpose()?;
-        let cancel =
-            query("DELETE FROM jobs WHERE installation = $1 AND running_as IS NULL AND (task = $2 OR $2 = '')");
-        cancel.bind(installation).bind(learning.unwrap_or_default()).execute(&self.0).await?;
+        let cancel = query(
+            "DELETE FROM jobs WHERE installation = $1 AND running_as IS NULL AND (task = $2 OR $2 = '') \
+            AND created_at <= (SELECT created_at FROM jobs WHERE id = $3)",
+        );
+        cancel.bind(installation).bind(learning.unwrap_or_default()).bind(&job.id).execute(&self.0).await?;
         Ok(())
     }
 }

@@ -104,7 +104,7 @@ async fn run(server: &Server, job: &Job) -> Result<()> {
                 .store_examples(installation, &repository, &github::learn::examples(&client, &repository).await?)
                 .await?
         }
-        Task::Forget { repository } => queue.forget(installation, repository.as_deref()).await?,
+        Task::Forget { repository } => queue.forget(job, repository.as_deref()).await?,
     }
     Ok(())
 }

@@ -7,8 +7,8 @@ use globset::{GlobBuilder, GlobSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::detect::Rule;
 use crate::java::Visibility;
+use crate::rule::Rule;
 
 /// How much evidence a likely finding needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema, clap::ValueEnum)]
@@ -107,6 +107,10 @@ impl CheckOptions {
 fn globs(patterns: Vec<String>) -> Result<GlobSet> {
     let mut set = GlobSet::builder();
     for pattern in patterns {
+        anyhow::ensure!(
+            !pattern.starts_with('!'),
+            "`{pattern}`: a pattern cannot be negated; use `include` and `exclude` together"
+        );
         let pattern = pattern.trim_end_matches('/');
         let anywhere = if pattern.contains('/') { "" } else { "**/" };
         let pattern = pattern.trim_start_matches("./").trim_start_matches('/');

@@ -12,8 +12,9 @@ use crate::detect::{self, learned};
 use crate::history::Sample;
 use crate::java::{CodeChange, JavaFile, Pair};
 use crate::javadoc::Part;
-use crate::models::{Models, Row};
-use crate::propose::editor;
+use crate::models::Models;
+use crate::network::Row;
+use crate::propose::editor::{self, neural};
 use crate::rank::features::Subject;
 use crate::rank::{self, edit_tokens, judge};
 use crate::request::Request;
@@ -26,6 +27,7 @@ pub enum Stage {
     Detector,
     Shortlist,
     Cuprank,
+    Editor,
     Judge,
 }
 
@@ -90,8 +92,12 @@ fn given_texts(stage: Stage, request: &Request, stranger: &Request) -> Vec<Vec<S
             .text;
             let mut noisy = vec![rambling; 1 + request.old_code.len() % 3];
             noisy.extend(written.iter().take(request.new_code.len() % 2).cloned());
+            // A stronger LLM would have found the developer's text, as in LLMCup's augmentation.
+            let answer = request.new_comment.iter().filter(|_| !written.iter().any(|text| request.is_answer(text)));
+            let with_answer = answer.flat_map(|answer| written.iter().map(|other| vec![answer.clone(), other.clone()]));
             [Vec::new(), written[..1].to_vec(), noisy]
                 .into_iter()
+                .chain(with_answer)
                 .chain(written.iter().cloned().combinations(2))
                 .collect()
         }
@@ -116,9 +122,16 @@ fn ranker_group(
                 with_none(labels(&candidates.iter().map(|candidate| &*candidate.text).collect_vec())),
             )
         }
-
+        Stage::Editor => {
+            let answer = request.new_comment.as_deref().unwrap_or_default();
+            let rows = neural::training_rows(models.lexicon()?, subject.change, &subject.prose, answer);
+            (rows.unwrap_or_default(), vec![false, true])
+        }
         _ => {
-            let finalists = rank::shortlist(models, subject, given)?;
+            let finalists = match stage {
+                Stage::Judge => rank::finalists(models, subject, given)?,
+                _ => rank::shortlist(models, subject, &[], given)?,
+            };
             let texts = finalists.iter().map(|finalist| &*finalist.candidate.text).collect_vec();
             match (stage, labels(&texts)) {
                 (Stage::Judge, labels) if !texts.is_empty() => {

@@ -1,4 +1,4 @@
-//! Learns the two models that are plain tables: the edit patterns and QAcom's word map.
+//! Learns the models that are plain tables: the edit patterns, the neural editor's lexicon and QAcom's word map.
 //!
 //! An entry must come from several projects, which makes it general and keeps any one project's text out.
 
@@ -9,9 +9,10 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::assure::WordMap;
+use crate::diff;
 use crate::javadoc::{Part, Prose};
-use crate::propose::editor::events;
 use crate::propose::editor::patterns::{Pattern, Patterns};
+use crate::propose::editor::{events, neural};
 use crate::rank::features::Subject;
 use crate::request::Request;
 
@@ -66,6 +67,24 @@ pub fn patterns(updates: &[Request]) -> String {
         }
     }
     table
+}
+
+/// The words that the most projects put into a comment without a cue from the code, one a line.
+pub fn lexicon(updates: &[Request]) -> String {
+    let uncued = |request: &Request| {
+        request.with_subject(|subject| {
+            let new = neural::wording(&Prose::new(&Part::alone(request.new_comment.as_deref().unwrap_or_default())));
+            let inserted =
+                diff::hunks(&neural::wording(&subject.prose), &new).into_iter().flat_map(|hunk| new[hunk.new].to_vec());
+            inserted.filter(|word| subject.change.word(word).new.is_none()).collect_vec()
+        })
+    };
+    let words: Vec<_> = updates.par_iter().map(uncued).collect();
+    let uses =
+        updates.iter().zip(&words).flat_map(|(request, words)| words.iter().map(|word| (word, project(request))));
+    let counts = uses.unique().map(|(word, _)| word).counts();
+    let commonest = counts.into_iter().k_largest_by_key(neural::VOCABULARY, |&(word, count)| (count, word));
+    commonest.map(|(word, _)| format!("{word}\n")).collect()
 }
 
 /// Pairs the words that the code changed with the words that the comment changed.

@@ -68,3 +68,19 @@ fn a_hostile_comment_stays_inert_in_every_format() {
         );
     }
 }
+
+#[test]
+fn a_typo_in_a_date_a_pattern_or_a_variable_is_an_error_that_traps_nobody() {
+    let repo = Repo::new();
+    repo.commit("Pool.java", crate::support::before());
+    repo.commit("Pool.java", crate::support::stale());
+    for date in ["yesterdya", "2025-13-45", "1 yaer ago"] {
+        repo.sh(&format!("docmend audit --since '{date}'")).exits(2).says("is not a date");
+    }
+    for (date, code) in [("1999-01-31", 1), ("90 years ago", 1), ("2999-01-31T00:00:00Z", 0)] {
+        repo.sh(&format!("docmend audit --since '{date}'")).exits(code);
+    }
+    repo.sh("docmend check --exclude '!A.java'").exits(2).says("cannot be negated");
+    repo.sh("DOCMEND_STRICT=maybe docmend check").exits(2);
+    repo.sh("DOCMEND_STRICT=maybe docmend check --hook").exits(0).says("lets it through");
+}

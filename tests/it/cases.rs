@@ -2,6 +2,9 @@
 //!
 //! A case starts with `=== KIND: title`. A line's first column says where it stands: a space everywhere, `-` before
 //! the change, `+` after it, `<` until the fix, and `>` once it is written.
+//!
+//! `fixed` and `stopped` are certain, with and without a plain fix; `suggested` and `flagged` are likely, with and
+//! without a pinned repair. `silent` has no finding, `advisory` none that blocks, and `unmended` no suggestion.
 
 use crate::support::{Repo, project};
 
@@ -52,9 +55,19 @@ fn run(file: &str) {
         println!("{}: {} [{form}]", case.kind, case.title);
         let ([before, after, fixed], kind) = (case.versions().map(|text| save(&text)), case.kind.as_str());
         let repo = Repo::staging(before, &after);
-        let check = repo.check().exits(i32::from(kind == "fixed" || kind == "stopped"));
+        let check = repo.check();
+        assert!(
+            kind == "unmended" || check.code == i32::from(kind == "fixed" || kind == "stopped"),
+            "{}",
+            check.stdout
+        );
+        assert!(kind != "unmended" || check.json()["findings"][0]["suggestion"].is_null(), "{}", check.stdout);
         assert_eq!(check.json()["skipped"], serde_json::json!([]));
-        assert!(kind == "advisory" || check.findings().is_empty() == (kind == "silent"), "{}", check.stdout);
+        assert!(
+            kind == "advisory" || kind == "unmended" || check.findings().is_empty() == (kind == "silent"),
+            "{}",
+            check.stdout
+        );
 
         repo.sh("docmend fix");
         assert!(kind == "fixed" || repo.bytes("Pool.java") == after, "`fix` changed the file");

@@ -49,7 +49,7 @@ fn colour_is_for_terminals_that_want_it() {
 #[test]
 #[ignore = "needs the SARIF schema"]
 fn sarif_follows_its_schema() {
-    let schema = std::fs::read(format!(
+    let schema = std::fs::read_to_string(format!(
         "{}/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json",
         equipment("DOCMEND_TEST_SPECS")
     ))
@@ -57,7 +57,8 @@ fn sarif_follows_its_schema() {
     let repo = Repo::staging(before(), stale());
     repo.stage("Bad file.java", "class {");
     let sarif = repo.sh("docmend check --format sarif").json();
-    jsonschema::validate(&serde_json::from_slice(&schema).unwrap(), &sarif).unwrap();
+    // The published pattern for language tags has a stray bracket, which a strict validator refuses.
+    jsonschema::validate(&serde_json::from_str(&schema.replace("{2}]?$", "{2}$")).unwrap(), &sarif).unwrap();
     assert_eq!(sarif["runs"][0]["results"][0]["ruleId"], "param-renamed");
 }
 
@@ -111,7 +112,7 @@ fn replay_counts_catches_alarms_and_exact_fixes() {
         repo.commit("Pool.java", version);
     }
     let all = repo.sh("docmend eval --replay --plot plot.svg --format json").json()[0]["rows"][0].take();
-    assert_eq!([&all["caught"], &all["alarms per 100"], &all["fixed exactly"]], [1.0, 50.0, 1.0]);
+    assert_eq!([&all["share caught"], &all["alarms per 100"], &all["share fixed exactly"]], [1.0, 50.0, 1.0]);
     assert!(repo.read("plot.svg").contains("<polyline"));
 }
 

@@ -93,3 +93,49 @@ fn interactive_accepts_edits_and_skips() {
     repo.sh("echo e | docmend fix --interactive").exits(1).says("would change code");
     assert_eq!(repo.read("C.java"), stale());
 }
+
+#[test]
+fn what_the_work_tree_has_restored_keeps_its_documentation() {
+    let method = |header: &str| {
+        format!(
+            "class A {{\n  /**\n   * Does.\n   * @param a one\n   * @param b two\n   * @throws java.io.IOException if so\n   */\n  void f{header} {{}}\n}}\n"
+        )
+    };
+    let whole = method("(int a, int b) throws java.io.IOException");
+    let linked = |name: &str| {
+        format!("class A {{\n  /** See {{@link #grow}}. */\n  void f() {{}}\n  void {name}() {{ g(); }}\n}}\n")
+    };
+    for (old, new) in [
+        (whole.clone(), method("(int a) throws java.io.IOException")),
+        (whole.clone(), method("(int a, int b)")),
+        (linked("grow"), linked("widen")),
+    ] {
+        let repo = Repo::staging(&old, new);
+        repo.write("Pool.java", &old);
+        repo.sh("docmend fix").exits(0).says("fixed only in the index");
+        assert_eq!(repo.read("Pool.java"), old);
+    }
+}
+
+#[test]
+fn a_comment_keeps_its_line_ends_in_a_file_with_mixed_ones() {
+    let saved = |text: String| text.replace('\n', "\r\n");
+    let repo = Repo::staging(saved(before()), saved(stale()));
+    repo.write("Pool.java", format!("// draft\n{}", saved(stale())));
+    repo.sh("docmend fix").exits(0);
+    assert_eq!(repo.read("Pool.java"), format!("// draft\n{}", saved(mended())));
+}
+
+#[test]
+fn a_file_that_a_sparse_checkout_hides_does_not_become_a_deleted_one() {
+    let repo = Repo::staging(before(), stale());
+    repo.sh("git update-index --skip-worktree Pool.java && rm Pool.java && mkdir sub && cd sub && docmend fix")
+        .exits(0);
+    assert_eq!((repo.git(&["show", ":Pool.java"]), repo.git(&["status", "-s"])), (mended(), "M  Pool.java\n".into()));
+}
+
+#[test]
+fn an_edit_that_changes_nothing_settles_nothing() {
+    let repo = Repo::staging(before(), stale().replace("int extra", "String name").replace("+= extra", "= 0"));
+    repo.sh("echo e | GIT_EDITOR=true docmend fix -i").exits(1).says("Nothing was changed");
+}

@@ -43,3 +43,29 @@ fn are_found_in_files_that_are_newer_than_the_last_search() {
     repo.stage("a/Pool.java", POOL.replace("grow", "widen"));
     assert_eq!(repo.check().findings(), ["a/User.java User link-broken"]);
 }
+
+#[test]
+fn to_a_renamed_class_are_found_in_tags_and_links() {
+    let exception = |name: &str| {
+        format!("package a;\n{}public class {name} extends RuntimeException {{}}\n", "// licence\n".repeat(20))
+    };
+    let user = |header: &str, name: &str| {
+        format!(
+            "{header}\nclass User {{\n  /**\n   * See {{@link {name}}}.\n   * @throws {name} if so\n   */\n  void f() {{}}\n}}\n"
+        )
+    };
+    let users = [
+        ("a/User.java", "package a;", "Clash"),
+        ("b/User.java", "package b;", "Mismatch"),
+        ("a/Own.java", "package a; import c.Mismatch;", "Mismatch"),
+    ];
+    for (prepare, scope) in [("true", ""), ("git commit -qm change", "--base HEAD~1")] {
+        let repo = Repo::new();
+        users.iter().for_each(|(path, header, _)| repo.write(path, user(header, "Mismatch")));
+        repo.commit("a/Mismatch.java", exception("Mismatch"));
+        repo.git(&["mv", "a/Mismatch.java", "a/Clash.java"]);
+        repo.stage("a/Clash.java", exception("Clash"));
+        repo.sh(&format!("{prepare} && cd b && docmend fix --all {scope}")).exits(0);
+        users.iter().for_each(|(path, header, name)| assert_eq!(repo.read(path), user(header, name), "{scope}"));
+    }
+}

@@ -13,6 +13,7 @@ mod fix;
 mod fuzz;
 mod git;
 mod hook;
+mod layers;
 mod links;
 mod llm;
 mod load;

@@ -26,8 +26,9 @@ fn the_built_in_models_fit_the_features() {
 
 #[test]
 fn all_weights_stay_under_8_mb() {
-    let files = std::fs::read_dir(project("models")).unwrap().map(|entry| entry.unwrap().metadata().unwrap());
-    assert!((1_000_000..8_000_000).contains(&files.filter(|file| file.is_file()).map(|file| file.len()).sum::<u64>()));
+    let files = std::fs::read_dir(project("models")).unwrap().map(|entry| entry.unwrap().path());
+    let weights = files.filter(|path| path.extension().is_some_and(|end| end == "onnx" || end == "tsv"));
+    assert!((1_000_000..8_000_000).contains(&weights.map(|path| path.metadata().unwrap().len()).sum::<u64>()));
 }
 
 #[test]
@@ -37,7 +38,7 @@ fn rten_and_ort_give_the_same_ranking() {
         onnx_runtime: Some(equipment("DOCMEND_TEST_ONNX_RUNTIME").into()),
         ..ModelOptions::default()
     });
-    assert!(matches!(ort.cuprank().unwrap(), docmend::models::Network::Ort(_)));
+    assert!(matches!(ort.cuprank().unwrap(), docmend::network::Network::Ort(_)));
     let rten = Models::default();
     for request in starters() {
         let given = Vec::from_iter(request.new_comment.clone());

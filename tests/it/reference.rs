@@ -1,7 +1,7 @@
 //! The generated docs. `DOCMEND_TEST_UPDATE=1 cargo test reference` writes them again.
 
 use clap::CommandFactory;
-use docmend::detect::Rule;
+use docmend::rule::Rule;
 use itertools::Itertools;
 use strum::IntoEnumIterator;
 

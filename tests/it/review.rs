@@ -150,7 +150,7 @@ fn a_second_rename_replaces_the_repair_in_the_same_thread() {
     scene.review();
     scene.repo.commit("Pool.java", spaced(stale()).replace("extra", "more"));
     scene.review().says("posted 0");
-    scene.say("writer", "/docmend apply but only the first", None).says("no open repair");
+    scene.say("writer", "/docmend apply but only the first", None).says("stands alone");
     scene.say("writer", "/docmend apply", None);
     assert_eq!(scene.pushed("Pool.java"), spaced(mended()).replace("extra", "more"));
 }
@@ -181,15 +181,31 @@ fn a_thread_that_was_resolved_by_its_fix_is_no_dismissal() {
 }
 
 #[test]
-fn a_fixed_finding_is_closed_and_reopens_in_place() {
+fn a_fixed_finding_is_closed_and_is_shown_again_if_it_comes_back() {
     let scene = Scene::near();
     scene.review();
     scene.repo.commit("Pool.java", mended());
     scene.review().exits(0);
     assert!(scene.thread()["resolved"] == true && body(&scene.thread()).contains("Fixed."));
     scene.repo.commit("Pool.java", stale());
-    scene.review().exits(1);
-    assert!(scene.thread()["resolved"] == false && !body(&scene.thread()).contains("Fixed."));
+    scene.review().exits(1).says("posted 1");
+    scene.review().exits(1).says("posted 0");
+    let threads = scene.github.threads(1);
+    assert!(threads.len() == 2 && threads[1]["resolved"] != true && !body(&threads[1]).contains("Fixed."));
+}
+
+#[test]
+fn apply_refuses_a_repair_whose_code_has_changed_or_that_is_newer_than_the_request() {
+    let scene = Scene::far();
+    scene.review();
+    scene.repo.commit("Pool.java", spaced(before()));
+    scene.say("writer", "/docmend apply", None).says("Nothing was committed");
+    scene.repo.commit("Pool.java", spaced(stale()));
+    scene.github.state().pulls.get_mut(&1).unwrap().comments[0]["updated_at"] = "2030-01-02T00:00:00Z".into();
+    let mut request = comment_event(1, "writer", "/docmend apply", None);
+    request.1["comment"]["created_at"] = "2030-01-01T00:00:00Z".into();
+    scene.on_event(&request).says("no open repair");
+    assert_eq!(scene.pushed("Pool.java"), spaced(stale()));
 }
 
 #[test]

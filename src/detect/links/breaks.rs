@@ -48,7 +48,7 @@ impl Signature {
 
 /// `written` may be qualified, and may be followed by the parameter's name.
 pub(super) fn is_spelled(spellings: &[String; 2], written: &str) -> bool {
-    let unnamed = written.trim().rsplit_once(' ').filter(|(_, name)| name.chars().all(crate::java::is_identifier_char));
+    let unnamed = written.trim().rsplit_once(' ').filter(|(_, name)| name.chars().all(crate::text::is_identifier_char));
     let written = erase(unnamed.map_or(written, |(ty, _)| ty)).replace("...", "[]");
     spellings.iter().any(|spelling| spelling.replace("...", "[]") == written)
 }

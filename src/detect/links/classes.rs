@@ -1,33 +1,76 @@
-//! References to a class of the same file that was renamed.
+//! References to a class that was renamed.
 
-use crate::detect::{Fault, Rule};
-use crate::java::Pair;
+use std::ops::Range;
+
+use crate::detect::Fault;
+use crate::java::{JavaFile, Kind, Pair, Visibility};
 use crate::javadoc::{Comment, Edit, markup};
+use crate::rule::Rule;
 
-/// The classes whose old name the file no longer knows.
-pub fn renamed<'a>(pairs: &[Pair<'a>]) -> Vec<Pair<'a>> {
-    let is_renamed =
-        |pair: &&Pair| pair.old.is_type() && pair.old.name != pair.new.name && !pair.new.file.uses(&pair.old.name);
-    pairs.iter().filter(is_renamed).copied().collect()
+#[derive(Clone, PartialEq)]
+pub struct RenamedClass {
+    pub old: String,
+    new: String,
+    package: String,
+    /// A nested class cannot have been copied to live on in a file of its own.
+    is_nested: bool,
+    /// Its comment or a member shows that it is the same class, and not just one in a similar file.
+    is_evident: bool,
+    /// Other files can refer to it by its name alone.
+    pub is_shared: bool,
 }
 
-pub fn fault(comment: &Comment, class: Pair) -> Option<Fault> {
-    let (old, new) = (&class.old.name, &class.new.name);
-    let mut edits = Vec::new();
-    for (index, part) in comment.parts.iter().enumerate() {
-        let is_target = |name: &std::ops::Range<usize>| {
-            // After a package, the name is another class's.
-            let path = part.text[..name.start].rsplit(' ').next().unwrap_or_default();
-            let before = &part.text[..name.start - path.len()];
-            let is_link = ["{@link ", "{@linkplain "].iter().any(|link| before.ends_with(link)) || before == "@see ";
-            part.text[name.clone()] == *old && is_link && !path.starts_with(char::is_lowercase) && !path.ends_with('#')
-        };
-        edits.extend(
-            markup::identifiers(&part.text).into_iter().filter(is_target).map(|name| Edit::replace(index, name, new)),
-        );
+/// The classes whose old name the file no longer knows.
+pub fn renamed(pairs: &[Pair]) -> Vec<RenamedClass> {
+    let is_renamed =
+        |pair: &&Pair| pair.old.is_type() && pair.old.name != pair.new.name && !pair.new.file.uses(&pair.old.name);
+    let class = |Pair { old, new }: &Pair| RenamedClass {
+        old: old.name.clone(),
+        new: new.name.clone(),
+        package: new.file.package.clone(),
+        is_nested: old.parent.is_some() && new.parent.is_some(),
+        is_evident: (old.doc.is_some() && old.doc_text() == new.doc_text())
+            || pairs.iter().any(|pair| {
+                pair.new.parent == Some(new.index)
+                    && pair.new.kind != Kind::Constructor
+                    && pair.old.name == pair.new.name
+            }),
+        is_shared: old.parent.is_none()
+            && new.parent.is_none()
+            && new.visibility > Visibility::Private
+            && old.file.package == new.file.package,
+    };
+    pairs.iter().filter(is_renamed).map(class).collect()
+}
+
+impl RenamedClass {
+    /// Whether the old name meant this class in another file, where the new one does now.
+    pub fn is_meant_in(&self, file: &JavaFile) -> bool {
+        let imports = |name: &str| file.imports.contains(&format!("{}.{name}", self.package));
+        let imports_a_namesake = file.imports.iter().any(|import| import.rsplit('.').next() == Some(&self.old));
+        (file.package == self.package || imports(&self.new) || imports("*"))
+            && !imports_a_namesake
+            && !file.uses(&self.old)
     }
-    // A top-level class may have been copied, and live on in a file of its own.
-    let verdict = if class.old.parent.is_some() && class.new.parent.is_some() { Fault::certain } else { Fault::likely };
-    let fault = verdict(Rule::LinkBroken, format!("`{old}` refers to a class that is now `{new}`"));
-    (!edits.is_empty()).then(|| fault.suggesting(edits).safe_if(true))
+
+    pub fn fault(&self, comment: &Comment) -> Option<Fault> {
+        let Self { old, new, package, .. } = self;
+        let mut edits = Vec::new();
+        for (index, part) in comment.parts.iter().enumerate() {
+            let is_target = |name: &Range<usize>| {
+                let path = part.text[..name.start].rsplit(' ').next().unwrap_or_default();
+                let before = &part.text[..name.start - path.len()];
+                let is_link = ["{@link ", "{@linkplain "].iter().any(|link| before.ends_with(link))
+                    || ["@see ", "@throws ", "@exception "].contains(&before);
+                // After another package, the name is another class's.
+                let is_ours = !path.starts_with(char::is_lowercase) || path.strip_suffix('.') == Some(package);
+                part.text[name.clone()] == *old && is_link && is_ours && !path.ends_with('#')
+            };
+            let names = markup::identifiers(&part.text).into_iter().filter(is_target);
+            edits.extend(names.map(|name| Edit::replace(index, name, new)));
+        }
+        let verdict = if self.is_nested { Fault::certain } else { Fault::likely };
+        let fault = verdict(Rule::LinkBroken, format!("`{old}` refers to a class that is now `{new}`"));
+        (!edits.is_empty()).then(|| fault.suggesting(edits).safe_if(self.is_nested || self.is_evident))
+    }
 }

@@ -13,6 +13,13 @@ use crate::java::{JavaFile, Member};
 use crate::javadoc::markup::{self, Reference};
 use crate::javadoc::{Comment, Edit};
 
+/// What references can no longer reach.
+#[derive(Default)]
+pub struct Lost {
+    pub members: Vec<Break>,
+    pub classes: Vec<classes::RenamedClass>,
+}
+
 /// Finds the references that some breaks affect.
 pub struct Links<'a>(FxHashMap<&'a str, Vec<&'a Break>>);
 

@@ -1,9 +1,9 @@
 //! Promises about `null` and exceptions that the body no longer keeps.
 
 use super::{Clue, speaks_of_result};
-use crate::detect::Rule;
 use crate::java::{CodeChange, CodeToken, Role, Shape, erase};
 use crate::javadoc::Prose;
+use crate::rule::Rule;
 
 pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     null_result(change, prose).into_iter().chain(exception(change, prose)).collect()
@@ -19,11 +19,18 @@ fn null_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let now_optional = change
         .result_change()
         .is_some_and(|(old, new)| Shape::of(old) != Shape::of(new) && Shape::of(new) == Shape::Optional);
+    let falls_back =
+        ["==", "!="].iter().any(|test| change.new.has_sequence(&[test, "null", "?"]) && !change.old.has("null"));
+    let is_filled_in =
+        falls_back && change.inserted().any(|token| token.text == "\"\"" || token.text.starts_with("empty"));
     match (denies, change.old.returns_null(), change.new.returns_null()) {
         (false, ..) if now_optional => Some(
             clue("null-optional", "the text promises `null`, but the method now returns an `Optional`")
                 .strong_if(!is_condition),
         ),
+        (false, false, false) if is_filled_in && !is_condition => {
+            Some(clue("null-gone", "the text promises `null`, but the method now returns an empty value in its place"))
+        }
         (false, true, false) => {
             // Where the statement itself was rewritten, the `null` did not just move into a helper.
             let replaced = |hunk: &crate::diff::Hunk| {
@@ -49,8 +56,12 @@ fn exception(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         && !change.new.has(&name)
         && change.new.thrown().len() < change.old.thrown().len();
     let is_call = |pair: &&[CodeToken]| {
+        // In `throw invalid(n)`, a factory makes the exception.
+        let is_factory = pair[0].role == Role::Exception && pair[0].text.starts_with(char::is_lowercase);
         pair[1].text == "("
-            && (matches!(pair[0].role, Role::Body | Role::Returned) || ["this", "super"].contains(&pair[0].text))
+            && (matches!(pair[0].role, Role::Body | Role::Returned)
+                || is_factory
+                || ["this", "super"].contains(&pair[0].text))
     };
     let calls: Vec<_> = change.new.tokens.windows(2).filter(is_call).map(|pair| pair[0].text).collect();
     // The JVM throws these without a statement or a call.

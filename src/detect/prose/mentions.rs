@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::{Clue, StillUsed};
-use crate::detect::Rule;
 use crate::java::{CodeChange, Role, TokenKind};
 use crate::javadoc::{Prose, markup};
+use crate::rule::Rule;
 use crate::words;
 
 pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<Clue> {
@@ -30,7 +30,14 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
         change.pair.old.parameters.iter().any(|p| p.name == name) || ["null", "true", "false"].contains(&name)
     };
     let mut gone = gone.map(|token| token.text).filter(|name| !change.new.has(name) && !is_own(name)).unique();
-    if let Some(name) = gone.find(|name| prose.text().contains(name) && prose.names(name)) {
+    // The rule for links knows better what became of a member of this class.
+    let is_own_link = |name: &str| {
+        markup::references(prose.text())
+            .into_iter()
+            .any(|link| link.owner.is_empty() && prose.text()[link.name] == *name)
+    };
+    let is_broken_link = |name: &str| !still_used(name) && is_own_link(name);
+    if let Some(name) = gone.find(|name| prose.text().contains(name) && prose.names(name) && !is_broken_link(name)) {
         clues.push(if still_used(name) {
             Clue::new(
                 Rule::StaleMention,

@@ -1,9 +1,9 @@
 //! Prose that repeats words which a method's name lost.
 
 use super::Clue;
-use crate::detect::Rule;
-use crate::java::{CodeChange, Kind};
+use crate::java::{CodeChange, CodeToken, Kind};
 use crate::javadoc::Prose;
+use crate::rule::Rule;
 use crate::{diff, words};
 
 /// Swapping one for the other reverses what a sentence says.
@@ -39,7 +39,11 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     let clue = |kind, said: &str| {
         Clue::new(Rule::StaleName, kind, format!("`{old}` is now `{new}`, but the text still says {said}"))
     };
-    if prose.names(old) && !change.new.has(old) {
+    // `Decimal.parse(text)` in the body is another class's method.
+    let is_own = |pair: &[CodeToken]| pair[1].text == old && pair[0].text != ".";
+    let is_called_bare = prose.text().contains(&format!(" {old}("));
+    let is_still_meant = if is_called_bare { change.new.tokens.windows(2).any(is_own) } else { change.new.has(old) };
+    if prose.names(old) && !is_still_meant {
         let is_class = change.pair.new.kind == Kind::Constructor;
         return vec![clue("name-named", &format!("`{old}`")).strong_if(!is_class || !change.pair.new.file.uses(old))];
     }

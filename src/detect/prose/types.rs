@@ -1,17 +1,18 @@
 //! Prose about a return type or a parameter type that changed.
 
 use super::{Clue, speaks_of_result};
-use crate::detect::Rule;
 use crate::java::{CodeChange, Shape, erase, is_keyword};
 use crate::javadoc::{Prose, markup};
+use crate::rule::Rule;
 use crate::words;
 
 pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     let tag = prose.part.tag();
     let mut clues = Vec::new();
-    if let Some((old, new)) = change.result_change().filter(|_| matches!(tag, None | Some("return"))) {
+    if let Some((old, new)) = change.result_change().filter(|_| matches!(tag, None | Some("return" | "throws"))) {
         let retyping = Retyping { what: "the return type".to_owned(), old, new, is_topic: speaks_of_result(prose) };
-        clues.extend(retyping.clue(change, prose, ["result-named", "result-word", "result-shape", "result-other"]));
+        let clue = retyping.clue(change, prose, ["result-named", "result-word", "result-shape", "result-other"]);
+        clues.extend(clue.filter(|clue| tag != Some("throws") || clue.is_strong));
     }
     for (old, new) in change.changed_parameters() {
         let is_topic = tag == Some("param") && prose.part.argument() == Some(&old.name);
@@ -60,9 +61,12 @@ impl Retyping<'_> {
             lost.iter().find(|name| prose.names(name) && !kept.iter().any(|other| is_boxed(name, other)))
         {
             let names_new_too = kept.iter().any(|name| prose.names(name) && !old.contains(name));
+            // `{@link BigDecimal#toBigInteger()}` is about that class's member, not about the value.
+            let owned = markup::references(prose.text()).iter().filter(|link| link.owner == **name).count();
+            let is_only_owner = owned == prose.text().matches(name).count();
             return Some(
                 clue(named, format!(", but the text still says `{name}`"))
-                    .strong_if(!change.new.has(name) && !names_new_too)
+                    .strong_if(!change.new.has(name) && !names_new_too && !is_only_owner)
                     .swap_if(Shape::of(old) == Shape::of(new)),
             );
         }
@@ -75,8 +79,10 @@ impl Retyping<'_> {
         let mut lost_stems = lost.iter().flat_map(|name| words::stems(name));
         let word = lost_stems.find(|stem| prose.has(stem) && !new_stems.contains(stem) && !words::is_filler(stem));
         let says_flag = prose.has("true") || prose.has("whether");
+        let is_lazy = |ty: &str| ["Stream", "Iterator"].contains(&erase(ty).as_str());
         let is_contradicted = *is_topic
-            && before != after
+            && (before != after
+                || (is_lazy(new) && !is_lazy(old) && word.as_ref() == Some(&erase(old).to_lowercase())))
             && match (before, after) {
                 (Shape::Nothing, _) => false,
                 (_, Shape::Nothing) => prose.has("return"),
@@ -91,7 +97,11 @@ impl Retyping<'_> {
                 Some(clue(worded, format!(", but the text still says \"{word}\"")).strong_if(is_contradicted))
             }
             None if *is_topic => {
-                Some(clue(if before == after { other } else { shaped }, String::new()).strong_if(is_contradicted))
+                let detail = match prose.part.tag() {
+                    Some(tag) => format!(", but its `@{tag}` tag is as it was"),
+                    None => ", but the text about it is as it was".to_owned(),
+                };
+                Some(clue(if before == after { other } else { shaped }, detail).strong_if(is_contradicted))
             }
             None => None,
         }

@@ -1,9 +1,9 @@
 //! Prose that states a literal or a constant which the code has swapped for another.
 
 use super::{Clue, speaks_of_result};
-use crate::detect::Rule;
 use crate::java::{CodeChange, CodeToken, Role, TokenKind};
 use crate::javadoc::Prose;
+use crate::rule::Rule;
 use crate::words;
 
 pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {

@@ -5,6 +5,7 @@
 mod clauses;
 pub mod events;
 mod loose;
+pub mod neural;
 pub mod patterns;
 mod phrase;
 mod swaps;
@@ -27,7 +28,7 @@ const MAX_CANDIDATES: usize = 200;
 const PAIRED: usize = 4;
 
 /// One way to edit the text.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Step {
     splices: Vec<Splice>,
     /// Where the idea came from, as features for the ranker.
@@ -50,6 +51,12 @@ impl Step {
         self
     }
 
+    /// `None` where it would break the markup.
+    fn apply(&self, prose: &Prose) -> Option<String> {
+        let text = phrase::tidy(&text::splice(prose.text(), &self.splices), prose.text());
+        markup::is_balanced_like(&text, prose.text()).then_some(text)
+    }
+
     fn and(&self, other: &Self) -> Option<Self> {
         let clashes = self.splices.iter().cartesian_product(&other.splices).any(|(a, b)| a.overlaps(b));
         (!clashes).then(|| Self {
@@ -62,17 +69,18 @@ impl Step {
 /// The text with every swap in the header mirrored.
 pub fn mirrored(change: &CodeChange, prose: &Prose) -> String {
     let swaps = swaps::direct(change, prose).into_iter().filter(|step| !step.origins[0].contains("after"));
-    let splices = swaps.reduce(|all, step| all.merged(&step)).map(|all| all.splices).unwrap_or_default();
-    let text = phrase::tidy(&text::splice(prose.text(), &splices), prose.text());
-    if markup::is_balanced_like(&text, prose.text()) { text } else { prose.text().to_owned() }
+    swaps
+        .reduce(|all, step| all.merged(&step))
+        .unwrap_or_default()
+        .apply(prose)
+        .unwrap_or_else(|| prose.text().to_owned())
 }
 
 /// Distinct texts, none with the old wording.
 pub fn candidates(change: &CodeChange, prose: &Prose, patterns: &Patterns) -> Vec<Candidate> {
-    let nothing = Step { splices: Vec::new(), origins: Vec::new() };
     let mut arguments = swaps::arguments(change, prose).into_iter();
-    let argument = arguments.next().unwrap_or(nothing.clone());
-    let mut steps = vec![nothing];
+    let argument = arguments.next().unwrap_or_default();
+    let mut steps = vec![Step::default()];
     if prose.stems.len() <= MAX_WORDS {
         let direct = swaps::direct(change, prose);
         let learned = patterns.steps(change, prose);
@@ -94,16 +102,16 @@ pub fn candidates(change: &CodeChange, prose: &Prose, patterns: &Patterns) -> Ve
     let mut found: FxHashMap<Vec<String>, usize> = FxHashMap::default();
     let mut candidates: Vec<Candidate> = Vec::new();
     for step in all.take(2 * MAX_CANDIDATES) {
-        let text = phrase::tidy(&text::splice(prose.text(), &step.splices), prose.text());
+        let Some(text) = step.apply(prose) else { continue };
         let wording = words::split(&text);
-        if wording == old_wording || wording.is_empty() || !markup::is_balanced_like(&text, prose.text()) {
+        if wording == old_wording || wording.is_empty() {
             continue;
         }
         match found.get(&wording) {
             Some(&at) => candidates[at].origins.extend(step.origins),
             None if candidates.len() < MAX_CANDIDATES => {
                 found.insert(wording, candidates.len());
-                candidates.push(Candidate { text, origins: step.origins, votes: 0 });
+                candidates.push(Candidate { text, origins: step.origins, ..Candidate::default() });
             }
             None => {}
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use crate::javadoc::{Prose, markup};
+use crate::javadoc::{Part, Prose, markup};
 use crate::text::Splice;
 use crate::words;
 
@@ -131,7 +131,7 @@ pub fn with_article(text: &str, splice: Splice) -> Vec<Splice> {
     fix.filter(|fix| text[fix.range.clone()] != fix.text).into_iter().chain([splice]).collect()
 }
 
-/// Mends the spaces and punctuation that a deletion leaves behind.
+/// Mends the spaces, punctuation, articles and links that an edit leaves wrong.
 pub fn tidy(text: &str, original: &str) -> String {
     let mut text = text.split_whitespace().join(" ");
     for (stray, clean) in [
@@ -152,5 +152,48 @@ pub fn tidy(text: &str, original: &str) -> String {
     if !original.ends_with([',', ';']) {
         text.truncate(text.trim_end_matches([',', ';', ' ']).len());
     }
-    text
+    for primitive in ["boolean", "byte", "char", "double", "float", "int", "long", "short", "void"] {
+        if text.contains("{@link") && !original.contains(primitive) {
+            text = text.replace(&format!("{{@link {primitive}}}"), &format!("{{@code {primitive}}}"));
+        }
+    }
+    with_fitting_articles(&text, original)
+}
+
+fn with_fitting_articles(text: &str, original: &str) -> String {
+    if !text.split(' ').any(|word| word.eq_ignore_ascii_case("a") || word.eq_ignore_ascii_case("an")) {
+        return text.to_owned();
+    }
+    let part = Part::alone(text);
+    let fitted = |(article, next): (Range<usize>, Range<usize>)| {
+        let (written, word) = (&text[article.clone()], &text[next.clone()]);
+        let between = &text[article.end..next.start];
+        let is_article =
+            ["a", "an", "An"].contains(&written) || (written == "A" && article.start == part.description_start());
+        let stands_alone = text[..article.start].chars().next_back().is_none_or(|c| c == ' ')
+            && between.strip_prefix(' ').is_some_and(|rest| rest.is_empty() || OPENERS.contains(&rest));
+        // A variable may be called `a`.
+        let is_noun_phrase = !words::is_filler(word) || word == "new";
+        let is_new = !original.contains(&text[article.start..next.end]);
+        let fitting = words::article(word);
+        let fitting = if written.starts_with('A') { words::capitalize(fitting) } else { fitting.to_owned() };
+        (is_article && stands_alone && is_noun_phrase && is_new).then(|| Splice::new(article, fitting))
+    };
+    let spans = markup::word_spans(text).into_iter().filter(|span| span.start >= part.description_start());
+    crate::text::splice(text, &spans.tuple_windows().filter_map(fitted).collect_vec())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_edit_leaves_no_wrong_article_and_no_link_to_a_primitive() {
+        for (original, edited, tidied) in [
+            ("an unmodifiable {@link Set}", "an {@link Set}", "a {@link Set}"),
+            ("Gets an entry.", "Gets a entry.", "Gets an entry."),
+            ("@param a one of a or b", "@param a other of a and b", "@param a other of a and b"),
+            ("the {@link Pointer}", "the {@link long}", "the {@code long}"),
+        ] {
+            assert_eq!(super::tidy(edited, original), tidied);
+        }
+    }
 }

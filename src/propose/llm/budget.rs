@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::report::counted;
+use crate::words::counted;
 
 /// The most that one request may take in a run without a time budget.
 const LONGEST_REQUEST: Duration = Duration::from_secs(180);

@@ -12,8 +12,8 @@ use client::Client;
 use itertools::Itertools;
 
 use crate::java::{CodeChange, Member};
+use crate::javadoc::Prose;
 use crate::javadoc::{Comment, Part};
-use crate::rank::features::Subject;
 use crate::request::Request;
 use crate::settings::LlmSettings;
 
@@ -38,16 +38,18 @@ impl Llm {
     }
 
     /// `examples` come nearest first.
-    pub fn updates(&self, subject: &Subject, examples: &[&Request]) -> Updates {
+    pub fn updates(&self, change: &CodeChange, prose: &Prose, examples: &[&Request]) -> Updates {
         let room = self.client.prompt_room();
-        let prompts =
-            SHOTS.iter().map(|&shots| prompt::update(subject, &examples[..shots.min(examples.len())], room)).unique();
+        let prompts = SHOTS
+            .iter()
+            .map(|&shots| prompt::update(change, prose, &examples[..shots.min(examples.len())], room))
+            .unique();
         let mut updates = Updates::default();
         for reply in crate::threads::side_by_side(prompts.collect(), SHOTS.len(), |prompt| self.client.ask(&prompt))
             .into_iter()
             .flatten()
         {
-            match read_update(&reply, subject.prose.part) {
+            match read_update(&reply, prose.part) {
                 Some(Answer::Text(text)) => updates.texts.push(text),
                 Some(Answer::Unchanged) => updates.unchanged += 1,
                 None => {}
@@ -75,8 +77,8 @@ impl Llm {
     }
 
     /// The index of the text that the LLM itself finds best: the paper's self-ranking baseline.
-    pub fn favourite(&self, subject: &Subject, texts: &[&str]) -> Option<usize> {
-        let reply = self.client.ask(&prompt::favourite(subject, texts, self.client.prompt_room()))?;
+    pub fn favourite(&self, change: &CodeChange, prose: &Prose, texts: &[&str]) -> Option<usize> {
+        let reply = self.client.ask(&prompt::favourite(change, prose, texts, self.client.prompt_room()))?;
         answer::read_number(&reply, texts.len())
     }
 

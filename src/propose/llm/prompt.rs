@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::diff::{self, Op};
 use crate::java::{CodeChange, Member};
 use crate::javadoc::Comment;
-use crate::rank::features::Subject;
+use crate::javadoc::Prose;
 use crate::request::Request;
 use crate::text;
 
@@ -65,8 +65,8 @@ fn change_diff(change: &CodeChange, room: usize) -> String {
 }
 
 /// Examples that do not fit are left out, the least similar first.
-pub fn update(subject: &Subject, examples: &[&Request], room: usize) -> Prompt {
-    let case = format!("{}\n<part>{}</part>", change_diff(subject.change, room * 2 / 3), subject.prose.text());
+pub fn update(change: &CodeChange, prose: &Prose, examples: &[&Request], room: usize) -> Prompt {
+    let case = format!("{}\n<part>{}</part>", change_diff(change, room * 2 / 3), prose.text());
     let mut shown = String::new();
     for example in examples {
         let diff = method_diff(&example.old_code, &example.new_code, MAX_EXAMPLE_CODE);
@@ -121,13 +121,13 @@ pub fn summary(member: Member, room: usize) -> Prompt {
     ))
 }
 
-pub fn favourite(subject: &Subject, texts: &[&str], room: usize) -> Prompt {
+pub fn favourite(change: &CodeChange, prose: &Prose, texts: &[&str], room: usize) -> Prompt {
     let texts = numbered(texts);
     Prompt::new(&format!(
         "A method has changed.\n{}\nThis part of its Javadoc is stale:\n<part>{}</part>\n\nProposed updates:\n{texts}\nWhich \
          would the method's author have written? Give its number between <answer> and </answer>.",
-        change_diff(subject.change, room.saturating_sub(texts.len())),
-        subject.prose.text(),
+        change_diff(change, room.saturating_sub(texts.len())),
+        prose.text(),
     ))
 }
 

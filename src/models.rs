@@ -1,25 +1,20 @@
 //! The trained models: built into the binary, or read from a folder that the user names. Each loads on first use.
 
-mod network;
-mod pretrained;
-mod row;
-
 use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow};
-pub use network::Network;
-pub use pretrained::{SentenceEncoder, Tokenizer};
-pub use row::{Row, bucket};
 
 use crate::assure::WordMap;
+use crate::network::{Network, SentenceEncoder, Tokenizer};
+use crate::propose::editor::neural::{Editor, Lexicon};
 use crate::propose::editor::patterns::Patterns;
 use crate::settings::ModelOptions;
 
 macro_rules! built_in {
     ($name:literal) => {
-        ($name, include_bytes!(concat!("../../models/", $name)))
+        ($name, include_bytes!(concat!("../models/", $name)))
     };
 }
 
@@ -35,6 +30,9 @@ pub struct Models {
     detector: Lazy<Network>,
     shortlist: Lazy<Network>,
     cuprank: Lazy<Network>,
+    editor_encoder: Lazy<Network>,
+    editor_decoder: Lazy<Network>,
+    lexicon: Lazy<Lexicon>,
     judge: Lazy<Network>,
     patterns: Lazy<Patterns>,
     word_map: Lazy<WordMap>,
@@ -83,6 +81,18 @@ impl Models {
         self.network(&self.judge, built_in!("judge.onnx"))
     }
 
+    pub fn editor(&self) -> Result<Editor<'_>> {
+        Ok(Editor {
+            encoder: self.network(&self.editor_encoder, built_in!("editor-encoder.onnx"))?,
+            decoder: self.network(&self.editor_decoder, built_in!("editor-decoder.onnx"))?,
+            lexicon: self.lexicon()?,
+        })
+    }
+
+    pub fn lexicon(&self) -> Result<&Lexicon> {
+        self.load(&self.lexicon, built_in!("lexicon.tsv"), |bytes| Ok(Lexicon::parse(str::from_utf8(&bytes)?)))
+    }
+
     pub fn patterns(&self) -> Result<&Patterns> {
         self.load(&self.patterns, built_in!("patterns.tsv"), |bytes| Ok(Patterns::parse(str::from_utf8(&bytes)?)))
     }
@@ -112,8 +122,4 @@ impl Models {
 pub fn once<'a, T>(slot: &'a Lazy<T>, name: &str, load: impl FnOnce() -> Result<T>) -> Result<&'a T> {
     let loaded = slot.get_or_init(|| load().map_err(|error| format!("{error:#}")));
     loaded.as_ref().map_err(|error| anyhow!("cannot load {name}: {error}"))
-}
-
-pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }

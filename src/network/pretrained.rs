@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::network::{Input, Network};
+use super::runtime::{Input, Network};
 
 /// The longest input that small sentence encoders are trained on.
 const MAX_TOKENS: usize = 256;

@@ -5,8 +5,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Choice;
 use crate::finding::{FileReport, Finding, Repair, Report};
+use crate::fix::{self, Choice};
 use crate::git::Repository;
 use crate::report::terminal;
 use crate::text;
@@ -35,7 +35,7 @@ pub fn choose<'a>(repository: &Repository, report: &'a Report) -> Result<Vec<(&'
                     "s" | "skip" | "n" => break None,
                     "q" | "quit" => return Ok(chosen),
                     "e" | "edit" => match edit(repository, file, finding) {
-                        Ok(repair) => break Some(repair),
+                        Ok(repair) => break Some(repair).filter(|repair| repair.text != finding.comment),
                         Err(error) => terminal::write_error(&mut out, &error)?,
                     },
                     _ => {}
@@ -56,7 +56,7 @@ fn edit(repository: &Repository, file: &FileReport, finding: &Finding) -> Result
     let draft = tempfile::Builder::new().prefix("docmend-").suffix(".java").tempfile()?.into_temp_path();
     let before = &file.file.text[text::line_start(&file.file.text, finding.range.start)..finding.range.start];
     let indent = if before.trim().is_empty() { before } else { "" };
-    let comment = finding.suggestion.as_ref().map_or(&finding.comment, |repair| &repair.text);
+    let comment = finding.suggested_text();
     std::fs::write(&draft, text::encode(&format!("{indent}{comment}\n")))?;
     let editor = repository.git_line(&["var", "GIT_EDITOR"]).context("no editor is set; set EDITOR")?;
     let status = Command::new("sh").args(["-c", &format!("{editor} \"$1\""), "editor"]).arg(&draft).status();
@@ -65,7 +65,7 @@ fn edit(repository: &Repository, file: &FileReport, finding: &Finding) -> Result
     let edited = text::decode(&std::fs::read(&draft)?);
     let repair =
         Repair { text: crate::javadoc::Style::of(&file.file.text).with_line_breaks(edited.trim()), edits: Vec::new() };
-    if let Err(error) = super::repaired(file, &[(finding, repair.clone())]) {
+    if let Err(error) = fix::repaired(file, &[(finding, repair.clone())]) {
         return Err(error.context(format!("your text is not taken, and is kept in {}", draft.keep()?.display())));
     }
     Ok(repair)

@@ -1,0 +1,185 @@
+//! The encoder's input: the part's words, a mark for its end, and the most telling words of the code change.
+
+use itertools::Itertools;
+
+use super::script::{self, FIRST_COPY, LAST_FIXED, Lexicon};
+use crate::java::{CodeChange, CodeToken, Parameter, Role};
+use crate::javadoc::Prose;
+use crate::network::Input;
+use crate::network::Row;
+use crate::network::bucket;
+use crate::words;
+
+pub const MAX_WORDS: usize = 56;
+const MAX_CODE_WORDS: usize = 44;
+const MAX_NAMES_A_GROUP: usize = 6;
+
+// These must match `models/training/editor.py`.
+const HASHED_WORDS: u16 = 6143;
+const HASHED_TRAITS: u16 = 2048;
+const TRAITS: usize = 6;
+/// A token's word and stem, its traits, a number that it shares with its like, and the actions that point at it.
+const COLUMNS: usize = 2 + TRAITS + 1 + ACTIONS;
+/// Start here, end here, copy the word, and copy it in its other number.
+const ACTIONS: usize = 4;
+
+pub struct Source<'a> {
+    lexicon: &'a Lexicon,
+    /// The part's words.
+    pub wording: Vec<String>,
+    /// The words that can only be copied.
+    copies: Vec<String>,
+    pub ids: Vec<u16>,
+}
+
+struct Token {
+    word: String,
+    /// Where in the comment or the code it stands.
+    place: String,
+    /// How it is written, and what stands before it.
+    form: String,
+}
+
+/// A name, a type or a literal of the code, and what it is to the change.
+type Name = (String, String);
+
+/// The words of the description in lower case.
+pub fn wording(prose: &Prose) -> Vec<String> {
+    (0..prose.spans.len()).map(|at| prose.word(at).to_lowercase()).collect()
+}
+
+impl<'a> Source<'a> {
+    pub fn new(lexicon: &'a Lexicon, change: &CodeChange, prose: &Prose) -> Option<Self> {
+        if prose.spans.len() > MAX_WORDS || change.pair.new.name.is_empty() {
+            return None;
+        }
+        let (header, body) = (header_names(change, prose), body_names(change));
+        let code = header.iter().chain(&body).flat_map(|(place, name)| name_tokens(place, name));
+        let tokens = comment_tokens(change, prose).chain(code.take(MAX_CODE_WORDS)).collect_vec();
+        let stems = tokens.iter().map(|token| words::singular(&token.word)).collect_vec();
+        let header = header.iter().map(|(place, name)| (place, words::stems(name))).collect_vec();
+        let category = prose.part.category();
+        let role = |role: Option<Role>| role.map_or("-", Into::into);
+
+        let mut source = Self { lexicon, wording: wording(prose), copies: Vec::new(), ids: Vec::new() };
+        for (at, (token, stem)) in tokens.iter().zip(&stems).enumerate() {
+            let (word, is_comment) = (change.word(stem), at <= prose.spans.len());
+            let side = if is_comment { "comment" } else { "code" };
+            let homes = header.iter().filter(|(_, name)| name.contains(stem)).map(|(place, _)| place).dedup();
+            let said = prose.stems.iter().filter(|other| *other == stem).count();
+            let traits: [&[&str]; TRAITS] = [
+                &["place", category, &token.place],
+                &["form", side, &token.form],
+                &["roles", side, role(word.old), role(word.new)],
+                &["edits", side, role(word.deleted), role(word.inserted)],
+                &["homes", &homes.take(2).join(" ")],
+                &["said", side, bucket(said), if *stem == token.word { "one" } else { "many" }],
+            ];
+            source.ids.extend([&token.word, stem].map(|word| Row::hash(&[word], HASHED_WORDS)));
+            source.ids.extend(traits.map(|name| HASHED_WORDS + Row::hash(name, HASHED_TRAITS)));
+            source.ids.push(1 + stems.iter().position(|other| other == stem).unwrap_or(at) as u16);
+            source.ids.extend(if is_comment { [script::start(at), script::end(at)] } else { [0; 2] });
+            let other_number = if *stem == token.word { words::plural(stem) } else { stem.clone() };
+            let copies = [&token.word, &other_number].map(|word| if stem.is_empty() { 0 } else { source.learn(word) });
+            source.ids.extend(copies);
+        }
+        Some(source)
+    }
+
+    fn learn(&mut self, word: &str) -> u16 {
+        self.action(word).unwrap_or_else(|| {
+            self.copies.push(word.to_owned());
+            FIRST_COPY + self.copies.len() as u16 - 1
+        })
+    }
+
+    /// The action that writes a word.
+    pub fn action(&self, word: &str) -> Option<u16> {
+        let copy = || Some(FIRST_COPY + self.copies.iter().position(|other| other == word)? as u16);
+        self.lexicon.action(word).or_else(copy)
+    }
+
+    pub fn word(&self, action: u16) -> Option<&str> {
+        match action.checked_sub(FIRST_COPY) {
+            Some(at) => self.copies.get(usize::from(at)).map(String::as_str),
+            None => self.lexicon.word(action),
+        }
+    }
+
+    pub fn tokens(&self) -> usize {
+        self.ids.len() / COLUMNS
+    }
+
+    /// The action of each slot that the decoder gives a chance for. One word may have several slots.
+    pub fn slots(&self) -> impl Iterator<Item = u16> {
+        (1..=LAST_FIXED).chain(self.ids.chunks(COLUMNS).flat_map(|token| token[COLUMNS - ACTIONS..].iter().copied()))
+    }
+
+    pub fn input(&self) -> Input<i64> {
+        Input { name: "source", shape: [self.tokens(), COLUMNS], data: self.ids.iter().copied().map_into().collect() }
+    }
+}
+
+fn comment_tokens<'t>(change: &CodeChange, prose: &'t Prose) -> impl Iterator<Item = Token> + 't {
+    let word = |at: usize| {
+        let (span, identifier) = (&prose.spans[at], prose.identifier(at));
+        let gap = &prose.text()[at.checked_sub(1).map_or(span.start, |before| prose.spans[before].end)..span.start];
+        let mark = gap.chars().find(|c| ",.;(#-".contains(*c));
+        let shape = (span.start == identifier.start, span.end == identifier.end, prose.is_in_code(at));
+        let form = format!("{mark:?} {shape:?} {}", prose.word(at).starts_with(char::is_uppercase));
+        Token { word: prose.word(at).to_lowercase(), place: bucket(at).to_owned(), form }
+    };
+    let fate = super::super::events::of_parameter(change, prose.part).into_iter().next().unwrap_or_default();
+    let counts = [change.pair.old, change.pair.new].map(|member| member.parameters.len());
+    let form = format!("{fate} {:?} {}", counts[0].cmp(&counts[1]), change.result_change().is_some());
+    (0..prose.spans.len()).map(word).chain([Token { word: String::new(), place: "end".to_owned(), form }])
+}
+
+fn name_tokens(place: &str, name: &str) -> Vec<Token> {
+    let name = name.replace("[]", " array").replace("...", " varargs");
+    let spans = words::spans(&name);
+    let token = |(at, span): (usize, &std::ops::Range<usize>)| {
+        let form =
+            format!("{:?} {:?}", (at == 0, at + 1 == spans.len()), name[..span.start].ends_with(['<', ',', ' ']));
+        Token { word: name[span.clone()].to_lowercase(), place: place.to_owned(), form }
+    };
+    spans.iter().enumerate().take(10).map(token).collect()
+}
+
+fn header_names(change: &CodeChange, prose: &Prose) -> Vec<Name> {
+    let (old, new) = (change.pair.old.declaration(), change.pair.new.declaration());
+    let mut names = Vec::new();
+    let mut add = |what: &str, old: Option<&String>, new: Option<&String>| {
+        let sides = if old == new { vec![("kept", new)] } else { vec![("old", old), ("new", new)] };
+        names.extend(sides.into_iter().filter_map(|(side, name)| Some((format!("{side}-{what}"), name?.clone()))));
+    };
+    let own = prose.part.argument().and_then(|name| change.parameter_change(name));
+    let mut add_parameter = |whose: &str, old: Option<&Parameter>, new: Option<&Parameter>| {
+        add(&format!("{whose}-name"), old.map(|p| &p.name), new.map(|p| &p.name));
+        add(&format!("{whose}-type"), old.map(|p| &p.ty), new.map(|p| &p.ty));
+    };
+    add_parameter("own", own.map(|(old, _)| old), own.and_then(|(_, new)| new));
+    let changed = change.changed_parameters().collect_vec();
+    for &(old, new) in changed.iter().filter(|pair| Some(**pair) != own).take(3) {
+        add_parameter("other", Some(old), new);
+    }
+    let is_added = |p: &&Parameter| !old.parameters.contains(p) && changed.iter().all(|(_, new)| *new != Some(p));
+    new.parameters.iter().filter(is_added).take(3).for_each(|added| add_parameter("added", None, Some(added)));
+    add("result", old.result.as_ref(), new.result.as_ref());
+    add("method", Some(&old.name), Some(&new.name));
+    names
+}
+
+/// What was put in, what was taken out, and what is returned; in each group the most telling first.
+fn body_names(change: &CodeChange) -> Vec<Name> {
+    let group = |what: &'static str, tokens: &mut dyn Iterator<Item = &CodeToken>| {
+        let is_telling = |token: &&CodeToken| (Role::Exception..Role::Syntax).contains(&token.role);
+        let is_shared = |token: &CodeToken| change.old.has(token.text) && change.new.has(token.text);
+        let tokens = tokens.filter(is_telling).sorted_by_key(|token| (is_shared(token), token.role));
+        let name = |token: &CodeToken| (format!("{what} {:?} {}", token.role, is_shared(token)), token.text.to_owned());
+        tokens.unique_by(|token| token.text).take(MAX_NAMES_A_GROUP).map(name).collect_vec()
+    };
+    let (inserted, deleted) = (group("inserted", &mut change.inserted()), group("deleted", &mut change.deleted()));
+    let returned = group("kept", &mut change.new.tokens.iter().filter(|token| token.role == Role::Returned));
+    inserted.into_iter().interleave(deleted).chain(returned).unique_by(|(_, name)| name.clone()).collect()
+}
