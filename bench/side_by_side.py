@@ -43,6 +43,11 @@ class Bench:
         rules = clone.parent / "checkstyle.xml"
         rules.write_text(CHECKSTYLE_RULES)
         self.checkstyle = [*shlex.split(checkstyle), "-c", str(rules)]
+        # Its exit code counts violations, so only its report shows that it runs at all.
+        (clone.parent / "Probe.java").write_text("class Probe {}\n")
+        probe = subprocess.run([*self.checkstyle, clone.parent / "Probe.java"], capture_output=True, text=True)
+        if "Audit done" not in probe.stdout:
+            raise RuntimeError(f"Checkstyle does not run: {probe.stderr}")
 
     def git(self, *args: str) -> list[str]:
         return subprocess.check_output(["git", *args], cwd=self.clone, text=True).splitlines()

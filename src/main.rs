@@ -3,7 +3,7 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    use libmimalloc_sys::{mi_free, mi_malloc, mi_realloc, mi_zalloc};
+    use libmimalloc_sys::{mi_free, mi_malloc, mi_option_destroy_on_exit, mi_option_set, mi_realloc, mi_zalloc};
 
     unsafe extern "C" fn calloc(count: usize, size: usize) -> *mut std::ffi::c_void {
         // SAFETY: any size may be asked for.
@@ -18,5 +18,7 @@ fn main() -> std::process::ExitCode {
             free: mi_free,
         }))
     };
+    // SAFETY: no other thread reads the options yet. At 2, the heap is not tidied up just before the process ends.
+    unsafe { mi_option_set(mi_option_destroy_on_exit, 2) };
     docmend::cli::main()
 }

@@ -25,7 +25,7 @@ pub struct Args {
     overrides: Overrides,
 }
 
-/// Which repairs to write. By default, those that need no judgement.
+// Which repairs to write. By default, those that need no judgement.
 #[derive(clap::Args)]
 pub struct Selection {
     /// Also write the suggestions that need judgement

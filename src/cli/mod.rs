@@ -39,7 +39,9 @@ pub struct Cli {
     command: Command,
 }
 
+// Building every command's flags would take a tenth of the hook's time.
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Checks the staged change, a range of commits, or the work tree
     Check(check::Args),

@@ -49,7 +49,7 @@ pub fn table(engine: &Engine, requests: &[Request]) -> Result<Table> {
         let thresholds = Thresholds { method, least: assure::evolve(accuracy) };
         add(&method.to_string(), &|case| thresholds.keeps(case.0));
     }
-    for (at, name) in ["features alone", "features, CupRank and QAcom (docmend)"].into_iter().enumerate() {
+    for (at, name) in ["features alone", "all scores (docmend)"].into_iter().enumerate() {
         let mut scores = tuning.iter().map(|(_, outcome)| outcome.scores[at]).sorted_by(|a, b| b.total_cmp(a));
         let least = scores.nth((KEPT * tuning.len() as f32) as usize).unwrap_or(0.0);
         add(name, &|case| case.1.scores[at] >= least);

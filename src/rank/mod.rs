@@ -43,6 +43,7 @@ pub struct Ranked {
 
 /// The best first; empty where nothing was proposed.
 pub fn rank(models: &Models, subject: &Subject, given: &[String]) -> Result<Vec<Ranked>> {
+    models.prepare_ranking();
     let finalists = finalists(models, subject, given)?;
     if finalists.is_empty() {
         return Ok(Vec::new());

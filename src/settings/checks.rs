@@ -25,8 +25,9 @@ pub enum Sensitivity {
     Exhaustive,
 }
 
-/// The settings of a repository, in `.docmend.toml` at its top.
+// clap would take a doc comment here for the description of every command.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema, clap::Args)]
+#[schemars(description = "The settings of a repository, in `.docmend.toml` at its top.")]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 #[schemars(title = "docmend settings")]
 pub struct CheckOptions {

@@ -15,7 +15,7 @@ pub use user::{ModelOptions, UserFile, cache_dir, user_file_path};
 
 pub const REPOSITORY_FILE: &str = ".docmend.toml";
 
-/// What flags and variables can set.
+// What flags and variables can set.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Overrides {
     #[command(flatten, next_help_heading = "What to check")]

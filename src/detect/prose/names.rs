@@ -2,7 +2,7 @@
 
 use super::Clue;
 use crate::java::{CodeChange, CodeToken, Kind};
-use crate::javadoc::Prose;
+use crate::javadoc::{Prose, markup};
 use crate::rule::Rule;
 use crate::{diff, words};
 
@@ -33,7 +33,7 @@ const OPPOSITES: &[[&str; 2]] = &[
 
 pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     let (old, new) = (&change.pair.old.name, &change.pair.new.name);
-    if old == new {
+    if old == new || (old.eq_ignore_ascii_case(new) && !prose.names(old)) {
         return Vec::new();
     }
     let clue = |kind, said: &str| {
@@ -43,6 +43,12 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     let is_own = |pair: &[CodeToken]| pair[1].text == old && pair[0].text != ".";
     let is_called_bare = prose.text().contains(&format!(" {old}("));
     let is_still_meant = if is_called_bare { change.new.tokens.windows(2).any(is_own) } else { change.new.has(old) };
+    // A link is judged by what it resolves to.
+    let links = markup::references(prose.text()).into_iter().filter(|link| prose.text()[link.name.clone()] == **old);
+    let mentions = prose.text().matches(old.as_str()).count();
+    if mentions > 0 && links.count() == mentions && change.pair.new.kind != Kind::Constructor {
+        return Vec::new();
+    }
     if prose.names(old) && !is_still_meant {
         let is_class = change.pair.new.kind == Kind::Constructor;
         return vec![clue("name-named", &format!("`{old}`")).strong_if(!is_class || !change.pair.new.file.uses(old))];
@@ -62,6 +68,13 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
             _ => "name-noun",
         };
         let is_abbreviation = words::are_related(&lost.join(" "), &gained.join(" "));
+        if kind != "name-dropped"
+            && is_abbreviation
+            && gained.concat().len() < lost.concat().len()
+            && gained.len() == lost.len()
+        {
+            return None;
+        }
         let is_other_thing = kind == "name-noun"
             && change.word(word).is_gone()
             && !is_abbreviation

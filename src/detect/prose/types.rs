@@ -49,7 +49,12 @@ impl Retyping<'_> {
         let lost: Vec<_> = lost.filter(|name| !kept.contains(name) && !is_keyword(name) && name.len() > 1).collect();
         // A type variable mostly has the old type as its bound, and a `SortedMap` is still a `Map`.
         let is_variable = change.pair.new.ancestors().any(|scope| scope.type_parameters.iter().any(|p| p.name == *new));
-        let narrows = |name: &&str| kept.iter().any(|other| other.ends_with(name) && change.pair.new.file.uses(name));
+        let is_container =
+            |name: &str| ["List", "Set", "Queue", "Deque", "Collection"].iter().any(|end| name.ends_with(end));
+        let narrows = |name: &&str| {
+            kept.iter().any(|other| other.ends_with(name) && change.pair.new.file.uses(name))
+                || (["Collection", "Iterable"].contains(name) && is_container(&erase(new)))
+        };
         if is_variable || (!lost.is_empty() && lost.iter().all(narrows)) {
             return None;
         }
@@ -75,7 +80,8 @@ impl Retyping<'_> {
             return None;
         }
         let (before, after) = (Shape::of(old), Shape::of(new));
-        let new_stems = words::stems(new);
+        // A word that the method is named by describes its job, whatever the types.
+        let new_stems = [words::stems(new), words::stems(&change.pair.new.name)].concat();
         let mut lost_stems = lost.iter().flat_map(|name| words::stems(name));
         let word = lost_stems.find(|stem| prose.has(stem) && !new_stems.contains(stem) && !words::is_filler(stem));
         let says_flag = prose.has("true") || prose.has("whether");
