@@ -82,10 +82,10 @@ class Bench:
             costs.append(self.staged())
         speeds = [theirs.seconds / ours.seconds for ours, theirs in costs]
         ours, theirs = (statistics.median(pair[side].seconds for pair in costs) for side in (0, 1))
-        memory = max(ours.mib / theirs.mib for ours, theirs in costs)
+        memory = [ours.mib / theirs.mib for ours, theirs in costs]
         print(f"check, {len(costs)} commits: median {statistics.median(speeds):.0f}x faster than Checkstyle", end=" ")
         print(f"({1000 * ours:.1f} ms against {1000 * theirs:.0f} ms), slowest {min(speeds):.0f}x,", end=" ")
-        print(f"at most {memory:.0%} of its memory")
+        print(f"{statistics.median(memory):.0%} of its memory, at most {max(memory):.0%}")
 
     def ranker(self) -> None:
         self.stage({"Ranked.java": RANKED.format("List")}, {"Ranked.java": RANKED.format("Set")})

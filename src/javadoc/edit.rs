@@ -93,7 +93,7 @@ impl Style {
 }
 
 impl Comment {
-    /// The comment's text after the edits; empty if no word is left. Of two edits that clash, the first wins.
+    /// The comment's text after the edits; empty if they take its last word. Of two edits that clash, the first wins.
     pub fn edited<'a>(&self, edits: impl IntoIterator<Item = &'a Edit>, style: &Style) -> String {
         let (mut comment, style) = (self.clone(), &style.at(&self.text()));
         let mut splices: BTreeMap<usize, Vec<&Splice>> = BTreeMap::new();
@@ -116,7 +116,8 @@ impl Comment {
         }
         removed.into_iter().for_each(|part| comment.set_words(part, ""));
         comment.wrap(self, style);
-        if comment.lines.iter().all(|line| line.words.is_empty()) { String::new() } else { comment.text() }
+        let is_blank = |comment: &Self| comment.lines.iter().all(|line| line.words.is_empty());
+        if is_blank(&comment) && !is_blank(self) { String::new() } else { comment.text() }
     }
 
     /// Words that stay keep their place; new ones stand where the words that they replace or follow stood.
