@@ -133,7 +133,7 @@ impl<'a> Wordings<'a> {
             let mut index = Index::default();
             (self.neighbours)(name?).iter().for_each(|file| index.add(file));
             agreed(index.find(&head, member, &ty).filter(|found| found.method == member.name), 1)
-                .or_else(|| agreed(index.find(&head, member, &ty), least))
+                .or_else(|| agreed(index.find(&head, member, &ty).filter(|_| is_telling), 1))
         };
         let from_field =
             || agreed(own.find(&format!("field {}", name?), member, &ty), 1).map(|text| styled_like(comment, &text));
