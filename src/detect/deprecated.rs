@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Case, Fault, Rule};
-use crate::java::{Kind, Member, erase};
+use crate::java::{Kind, Member, Visibility, erase};
 use crate::javadoc::Edit;
 
 pub fn check(case: &Case) -> Vec<Fault> {
@@ -13,6 +13,7 @@ pub fn check(case: &Case) -> Vec<Fault> {
     let fault = match (pair.old.has_annotation("Deprecated"), pair.new.has_annotation("Deprecated"), tag) {
         (false, true, None)
             if !case.comment.inherits()
+                && (!pair.new.is_type() || pair.new.visibility >= Visibility::Protected)
                 && !pair.new.ancestors().skip(1).any(|class| class.has_annotation("Deprecated")) =>
         {
             Fault::likely(

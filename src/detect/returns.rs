@@ -1,8 +1,8 @@
 //! `@return` against the return type.
 
 use super::{Case, Fault, Need, Rule};
-use crate::java::Shape;
-use crate::javadoc::Edit;
+use crate::java::{Shape, erase};
+use crate::javadoc::{Edit, Part, Prose};
 
 pub fn check(case: &Case) -> Vec<Fault> {
     let Some((old, new)) = case.change.result_change() else { return Vec::new() };
@@ -15,7 +15,10 @@ pub fn check(case: &Case) -> Vec<Fault> {
             comment.tags("return").map(|(part, _)| fault("@return").suggesting([Edit::Remove { part }]).safe_if(true));
         return tags.chain(inline.map(|part| fault("{@return}").needing(Need::Rewording(part)))).collect();
     }
-    let is_documented = inline.is_some() || comment.tags("return").next().is_some();
+    let says_so =
+        |part: &Part| part.tag().is_none() && part.text.contains("eturns") && Prose::new(part).names(&erase(new));
+    let is_documented =
+        inline.is_some() || comment.tags("return").next().is_some() || comment.parts.iter().any(says_so);
     if old != "void" || Shape::of(new) == Shape::Nothing || is_documented || !case.uses_tags() {
         return Vec::new();
     }

@@ -141,12 +141,15 @@ impl<'a> Side<'a> {
             depth += i32::from(token.text == "<") - i32::from(token.text == ">");
             depth == 0
         });
-        let gives_null = |w: &[CodeToken]| {
+        header.any(|token| matches!(token.text, "Nullable" | "CheckForNull")) || self.gives_null()
+    }
+
+    /// Whether a `return` statement gives `null` itself.
+    pub fn gives_null(&self) -> bool {
+        let is_null = |w: &[CodeToken]| {
             matches!(w[0].text, "return" | "?" | ":") && w[1].text == "null" && w[1].role == Role::Returned
         };
-        header.any(|token| matches!(token.text, "Nullable" | "CheckForNull"))
-            || self.tokens.windows(2).any(gives_null)
-            || self.has_sequence(&["orElse", "(", "null", ")"])
+        self.tokens.windows(2).any(is_null) || self.has_sequence(&["orElse", "(", "null", ")"])
     }
 }
 

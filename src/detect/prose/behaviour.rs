@@ -11,8 +11,10 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
 
 fn null_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let null = prose.stems.iter().position(|stem| stem == "null").filter(|_| speaks_of_result(prose))?;
-    let denies =
-        prose.stems[null.saturating_sub(3)..null].iter().any(|word| ["never", "not", "non"].contains(&&**word));
+    let before = prose.stems[..null].iter().rev().find(|word| !["be", "return", "a"].contains(&word.as_str()));
+    let is_qualified =
+        prose.stems.get(null + 1).is_some_and(|next| ["unless", "within", "if", "when", "except"].contains(&&**next));
+    let denies = before.is_some_and(|word| ["never", "not", "non"].contains(&&**word));
     // "if the key is null" is about an argument.
     let is_condition = null > 0 && prose.stems[null - 1] == "is";
     let clue = |kind, message: &str| Clue::new(Rule::StaleNull, kind, message.to_owned());
@@ -31,7 +33,8 @@ fn null_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         (false, false, false) if is_filled_in && !is_condition => {
             Some(clue("null-gone", "the text promises `null`, but the method now returns an empty value in its place"))
         }
-        (false, true, false) => {
+        // An annotation may only have moved to a bound, or to another checker's.
+        (false, true, false) if change.old.gives_null() => {
             // Where the statement itself was rewritten, the `null` did not just move into a helper.
             let replaced = |hunk: &crate::diff::Hunk| {
                 let new = &change.new.tokens[hunk.new.clone()];
@@ -43,7 +46,11 @@ fn null_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
             let clue = clue("null-gone", "the text promises `null`, but the method no longer returns it");
             Some(clue.strong_if(!is_condition && change.hunks.iter().any(replaced)))
         }
-        (true, false, true) if prose.stems.iter().filter(|stem| *stem == "null").count() == 1 => {
+        (true, false, true)
+            if !is_qualified
+                && change.new.gives_null()
+                && prose.stems.iter().filter(|stem| *stem == "null").count() == 1 =>
+        {
             Some(clue("null-new", "the text rules out `null`, but the method can now return it").strong_if(true))
         }
         _ => None,

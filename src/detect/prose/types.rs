@@ -49,10 +49,19 @@ impl Retyping<'_> {
         let lost: Vec<_> = lost.filter(|name| !kept.contains(name) && !is_keyword(name) && name.len() > 1).collect();
         // A type variable mostly has the old type as its bound, and a `SortedMap` is still a `Map`.
         let is_variable = change.pair.new.ancestors().any(|scope| scope.type_parameters.iter().any(|p| p.name == *new));
+        let is_bounded = |name: &str| {
+            change
+                .pair
+                .new
+                .ancestors()
+                .any(|scope| scope.type_parameters.iter().any(|p| kept.contains(&&*p.name) && p.ty.ends_with(name)))
+        };
         let is_container =
             |name: &str| ["List", "Set", "Queue", "Deque", "Collection"].iter().any(|end| name.ends_with(end));
         let narrows = |name: &&str| {
             kept.iter().any(|other| other.ends_with(name) && change.pair.new.file.uses(name))
+                || *name == "Object"
+                || is_bounded(name)
                 || (["Collection", "Iterable"].contains(name) && is_container(&erase(new)))
         };
         if is_variable || (!lost.is_empty() && lost.iter().all(narrows)) {
@@ -69,9 +78,13 @@ impl Retyping<'_> {
             // `{@link BigDecimal#toBigInteger()}` is about that class's member, not about the value.
             let owned = markup::references(prose.text()).iter().filter(|link| link.owner == **name).count();
             let is_only_owner = owned == prose.text().matches(name).count();
+            // In `getCleanedUrl`, a URL is what the method is about, in whichever type.
+            let is_the_job = !words::looks_like_code(name)
+                && words::stems(&change.pair.new.name).contains(&name.to_lowercase())
+                && prose.find(&words::stems(name)).iter().all(|run| !prose.is_in_code(run.start));
             return Some(
                 clue(named, format!(", but the text still says `{name}`"))
-                    .strong_if(!change.new.has(name) && !names_new_too && !is_only_owner)
+                    .strong_if(!change.new.has(name) && !names_new_too && !is_only_owner && !is_the_job)
                     .swap_if(Shape::of(old) == Shape::of(new)),
             );
         }
@@ -91,7 +104,12 @@ impl Retyping<'_> {
                 || (is_lazy(new) && !is_lazy(old) && word.as_ref() == Some(&erase(old).to_lowercase())))
             && match (before, after) {
                 (Shape::Nothing, _) => false,
-                (_, Shape::Nothing) => prose.has("return"),
+                // "The controller will return" is about something else.
+                (_, Shape::Nothing) => prose
+                    .stems
+                    .iter()
+                    .position(|stem| stem == "return")
+                    .is_some_and(|at| at == 0 || ["and", "method", "it", "then"].contains(&&*prose.stems[at - 1])),
                 (Shape::Flag, _) => says_flag && after != Shape::Deferred && after != Shape::Optional,
                 (_, Shape::Flag) => !says_flag && !prose.stems.is_empty(),
                 (Shape::Many | Shape::Map, _) => word.is_some() && !new.contains(old),
