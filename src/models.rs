@@ -65,12 +65,12 @@ impl Models {
         self.options.folder.as_ref().map(|folder| folder.join(name)).filter(|path| path.exists())
     }
 
-    /// Loads all that ranking takes on two cores; whatever fails does so again where it is used.
+    /// Loads what all ranking takes on two cores; whatever fails does so again where it is used.
     pub fn prepare_ranking(&self) {
         if self.judge.get().is_none() {
             std::thread::scope(|scope| {
                 scope.spawn(|| (self.cuprank().is_ok(), self.word_map().is_ok(), self.judge().is_ok()));
-                let _ = (self.editor(), self.patterns(), self.shortlist());
+                let _ = (self.patterns(), self.shortlist());
             });
         }
     }

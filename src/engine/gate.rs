@@ -5,7 +5,7 @@ use crate::rank::Ranked;
 use crate::settings::Sensitivity;
 
 /// `suggest` calls a text shown from this confidence on.
-pub const SHOWN: f32 = 0.45;
+pub const SHOWN: f32 = 0.47;
 
 /// The share of the usual confidence that an LLM's text needs.
 const LOWER_BAR: f32 = 0.2;

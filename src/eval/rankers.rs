@@ -65,6 +65,8 @@ fn accuracies(engine: &Engine, ranknet: Option<&Network>, request: &Request) -> 
             let scores = if rows.is_empty() { Vec::new() } else { network.score(&rows)? };
             anyhow::Ok(picked(scores.into_iter().position_max_by(f32::total_cmp)))
         };
+        let reading = models.editor()?.read(subject.change, &subject.prose)?;
+        let likelihoods = reading.map(|reading| reading.likelihoods(&texts)).transpose()?.unwrap_or_default();
         Ok([
             random(&all),
             fewest(&all),
@@ -75,9 +77,7 @@ fn accuracies(engine: &Engine, ranknet: Option<&Network>, request: &Request) -> 
             ranknet.map(by_network).transpose()?.unwrap_or(f32::NAN),
             by_network(models.cuprank()?)?,
             picked(Some(0)),
-            picked(
-                finalists.iter().map(|one| one.likelihood.map_or(0.0, |it| it.score)).position_max_by(f32::total_cmp),
-            ),
+            picked(likelihoods.iter().map(|likelihood| likelihood.score).position_max_by(f32::total_cmp)),
             f32::from(rank::rank(models, subject, &given)?.first().is_some_and(|best| request.is_answer(&best.text))),
         ])
     })

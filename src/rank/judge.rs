@@ -29,12 +29,16 @@ pub fn rows(models: &Models, subject: &Subject, finalists: &[Finalist]) -> Resul
     let (category, mode) = (subject.prose.part.category(), if votes > 0 { "given" } else { "offline" });
     let word_map = models.word_map()?;
 
-    let editor_score = |finalist: &Finalist| finalist.likelihood.map_or(-8.0, |likelihood| likelihood.score.max(-40.0));
+    let editor_score = |finalist: &Finalist| {
+        finalist.likelihood.map_or(finalist.first_score, |likelihood| likelihood.score.max(-40.0))
+    };
     let best_editor_score = finalists.iter().map(editor_score).fold(f32::MIN, f32::max);
     let explained = finalists.iter().map(|finalist| editor_score(finalist).exp()).sum::<f32>().min(1.0);
 
     let mut first = Row { numbers: vec![none_of_own, best_editor_score / 4.0, explained], ..Row::default() };
     first.add(&["category", category, mode]);
+    let asked = if finalists.iter().any(|finalist| finalist.likelihood.is_some()) { "asked" } else { "not asked" };
+    first.add(&["editor", asked]);
     first.add(&["distinct", bucket(given.len())]);
     let row = |((finalist, rewrite), cosine): ((&Finalist, &Rewrite), &f32)| {
         let candidate = &finalist.candidate;
@@ -81,7 +85,7 @@ pub fn rows(models: &Models, subject: &Subject, finalists: &[Finalist]) -> Resul
                 nearest(&mut own.iter().take(1).map(|(_, rewrite)| *rewrite)),
             ],
         };
-        row.add(&["source", source, mode]);
+        row.add(&["source", source, mode, asked]);
         row.add(&["source", source, mode, category]);
         if candidate.votes > 0 {
             row.add(&["smaller", bucket(given.iter().filter(|other| other.size() < rewrite.size()).count())]);

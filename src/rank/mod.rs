@@ -19,6 +19,8 @@ use crate::words;
 
 /// How many listed edits reach CupRank. Other texts always do.
 pub const SHORTLIST: usize = 4;
+/// From this chance on, the neural editor seldom overturns a listed edit, and is not worth loading.
+const EVIDENT: f32 = 0.6;
 const MAX_GIVEN: usize = 32;
 
 /// A candidate on the shortlist.
@@ -26,7 +28,7 @@ pub struct Finalist {
     pub candidate: Candidate,
     /// The log of its chance by the plain features alone.
     pub first_score: f32,
-    /// By the neural editor, unless the part is too long for it.
+    /// By the neural editor, if it was asked.
     pub likelihood: Option<Likelihood>,
 }
 
@@ -63,9 +65,11 @@ pub fn rank(models: &Models, subject: &Subject, given: &[String]) -> Result<Vec<
 }
 
 pub fn finalists(models: &Models, subject: &Subject, given: &[String]) -> Result<Vec<Finalist>> {
-    let Some(reading) = models.editor()?.read(subject.change, &subject.prose)? else {
-        return shortlist(models, subject, &[], given);
-    };
+    let listed = shortlist(models, subject, &[], given)?;
+    if given.is_empty() && listed.first().is_some_and(|best| best.first_score.exp() >= EVIDENT) {
+        return Ok(listed);
+    }
+    let Some(reading) = models.editor()?.read(subject.change, &subject.prose)? else { return Ok(listed) };
     let mut finalists = shortlist(models, subject, &reading.proposals()?, given)?;
     let likelihoods = reading.likelihoods(&finalists.iter().map(|finalist| &*finalist.candidate.text).collect_vec())?;
     for (finalist, likelihood) in finalists.iter_mut().zip(likelihoods) {

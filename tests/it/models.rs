@@ -48,3 +48,24 @@ fn rten_and_ort_give_the_same_ranking() {
         assert!(ours.iter().zip(&theirs).all(|(a, b)| (a.confidence - b.confidence).abs() < 1e-3));
     }
 }
+
+#[test]
+fn the_neural_editor_writes_edits_and_prefers_those_that_the_code_calls_for() {
+    let models = Models::default();
+    let [old_code, new_code] = ["List<Order> getOpenOrders()", "List<Invoice> getOpenInvoices()"]
+        .map(|header| format!("{header} {{ return open; }}"));
+    let request = Request {
+        old_code,
+        new_code,
+        old_comment: "Returns the open orders of this shop.".into(),
+        ..Request::default()
+    };
+    request.with_subject(|subject| {
+        let reading = models.editor().unwrap().read(subject.change, &subject.prose).unwrap().unwrap();
+        let right = "Returns the open invoices of this shop.";
+        assert_eq!(reading.proposals().unwrap()[0], right);
+        let others = ["Returns the open orders of this invoice.", "Returns the open zebras of this shop.", "Returns."];
+        let likelihoods = reading.likelihoods(&[&[right][..], &others].concat()).unwrap();
+        assert!(likelihoods[1..].iter().all(|other| other.score < likelihoods[0].score - 2.0), "{likelihoods:?}");
+    });
+}

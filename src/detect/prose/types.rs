@@ -74,7 +74,10 @@ impl Retyping<'_> {
         if let Some(name) =
             lost.iter().find(|name| prose.names(name) && !kept.iter().any(|other| is_boxed(name, other)))
         {
-            let names_new_too = kept.iter().any(|name| prose.names(name) && !old.contains(name));
+            // A text that names the new type too means something else by the old one.
+            if kept.iter().any(|name| prose.names(name) && !old.contains(name)) {
+                return None;
+            }
             // `{@link BigDecimal#toBigInteger()}` is about that class's member, not about the value.
             let owned = markup::references(prose.text()).iter().filter(|link| link.owner == **name).count();
             let is_only_owner = owned == prose.text().matches(name).count();
@@ -84,7 +87,7 @@ impl Retyping<'_> {
                 && prose.find(&words::stems(name)).iter().all(|run| !prose.is_in_code(run.start));
             return Some(
                 clue(named, format!(", but the text still says `{name}`"))
-                    .strong_if(!change.new.has(name) && !names_new_too && !is_only_owner && !is_the_job)
+                    .strong_if(!change.new.has(name) && !is_only_owner && !is_the_job)
                     .swap_if(Shape::of(old) == Shape::of(new)),
             );
         }

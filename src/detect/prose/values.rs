@@ -10,6 +10,10 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     let swaps = change.hunks.iter().enumerate().filter_map(|(at, hunk)| {
         let (old, new) = (&change.old.tokens[hunk.old.clone()], &change.new.tokens[hunk.new.clone()]);
         let old = old.iter().find(|token| !change.new.has(token.text) && is_stated(token, prose))?;
+        // In `new URL(..)`, the capitals are a class's.
+        if change.old.has_sequence(&["new", old.text]) {
+            return None;
+        }
         let new = new.iter().find(|token| token.kind == old.kind && token.value().is_some())?;
         // Where a number and the unit or the operator beside it both changed, the amount may be the same: `> 0`, `>= 1`.
         let neighbours = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|other| change.hunks.get(other));
