@@ -25,7 +25,10 @@ pub fn run(artifact: &Artifact) -> Result<Exit> {
         Artifact::Man => {
             let mut command = Cli::command().disable_help_subcommand(true);
             command.build();
-            clap_mangen::Man::new(command.clone()).render(&mut text)?;
+            let mut head = Vec::new();
+            clap_mangen::Man::new(command.clone()).render(&mut head)?;
+            // The list of commands would send the reader to pages that do not exist.
+            text.extend(String::from_utf8(head)?.replace("\ndocmend\\-", "\ndocmend ").replace("(1)\n", "\n").bytes());
             // One page holds all: each command's options follow under its own heading.
             for subcommand in command.get_subcommands() {
                 let mut options = Vec::new();

@@ -141,11 +141,17 @@ fn the_editor_and_the_clues_take_any_text() {
         let [code, comment] = [(); 2].map(|()| rng.choice(&examples).unwrap());
         let old_comment = mutated(&if rng.bool() { code } else { comment }.old_comment, rng);
         let new_code = if rng.bool() { mutated(&code.new_code, rng) } else { code.new_code.clone() };
+        let is_neural = rng.u8(..20) == 0;
         Request { old_comment, new_code, ..code.clone() }.with_subject(|subject| {
             docmend::detect::prose::clues(subject.change, &subject.prose, &|_| false);
             let candidates = editor::candidates(subject.change, &subject.prose, models.patterns().unwrap());
             assert!(candidates.iter().all(|candidate| markup::is_balanced_like(&candidate.text, subject.prose.text())));
             assert_eq!(subject.rows(&candidates).len(), candidates.len() + 1);
+            // The networks are slow in a debug build.
+            let reading = is_neural.then(|| models.editor().unwrap().read(subject.change, &subject.prose).unwrap());
+            for text in reading.flatten().iter().flat_map(|reading| reading.proposals().unwrap()) {
+                assert!(markup::is_balanced_like(&text, subject.prose.text()));
+            }
         });
     });
 }

@@ -30,9 +30,10 @@ fn null_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
             clue("null-optional", "the text promises `null`, but the method now returns an `Optional`")
                 .strong_if(!is_condition),
         ),
-        (false, false, false) if is_filled_in && !is_condition => {
-            Some(clue("null-gone", "the text promises `null`, but the method now returns an empty value in its place"))
-        }
+        (false, false, false) if is_filled_in && !is_condition => Some(
+            clue("null-gone", "the text promises `null`, but the method now returns an empty value in its place")
+                .strong_if(true),
+        ),
         // An annotation may only have moved to a bound, or to another checker's.
         (false, true, false) if change.old.gives_null() => {
             // Where the statement itself was rewritten, the `null` did not just move into a helper.

@@ -9,7 +9,13 @@ use crate::words;
 pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     let swaps = change.hunks.iter().enumerate().filter_map(|(at, hunk)| {
         let (old, new) = (&change.old.tokens[hunk.old.clone()], &change.new.tokens[hunk.new.clone()]);
-        let old = old.iter().find(|token| !change.new.has(token.text) && is_stated(token, prose))?;
+        // The text may quote the very call, `setStrict(true)`, whatever other values the method has.
+        let call = change.old.tokens[hunk.old.start.saturating_sub(2)..hunk.old.end].iter().map(|token| token.text);
+        let call = [call.collect(), vec![")"]].concat();
+        let is_quoted = matches!(call[..], [_, "(", _, ")"])
+            && prose.text().contains(&call.concat())
+            && !change.new.has_sequence(&call);
+        let old = old.iter().find(|token| (is_quoted || !change.new.has(token.text)) && is_stated(token, prose))?;
         // In `new URL(..)`, the capitals are a class's.
         if change.old.has_sequence(&["new", old.text]) {
             return None;
@@ -30,7 +36,7 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
             (TokenKind::Number, "0" | "1") => ("value-small", old.role == Role::Returned && speaks_of_result(prose)),
             (TokenKind::Number, _) => ("value-number", true),
             (TokenKind::Quoted, text) => ("value-text", prose.text().contains(text) || prose.names(&old.value()?)),
-            (_, "true" | "false") => ("value-flag", prose.has("default") || prose.has("alway")),
+            (_, "true" | "false") => ("value-flag", is_quoted || prose.has("default") || prose.has("alway")),
             // A constant that was only renamed, or that now stands for a default, has the same value.
             _ if (words::are_related(old.text, new.text) && !prose.names(old.text)) || new.text.contains("DEFAULT") => {
                 return None;
@@ -40,7 +46,7 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
                 ("value-constant", is_one_word || prose.names(name) || prose.text().contains(&name.replace('_', "-")))
             }
         };
-        let is_plain_swap = hunk.old.len() <= 3 && hunk.new.len() <= 3 && !is_stated(new, prose);
+        let is_plain_swap = hunk.old.len() <= 3 && hunk.new.len() <= 3 && (is_quoted || !is_stated(new, prose));
         let message = format!("`{}` in the code is now `{}`, but the text has the old value", old.text, new.text);
         Some(Clue::new(Rule::StaleValue, kind, message).strong_if(is_plain_swap && is_telling))
     });
