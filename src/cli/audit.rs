@@ -62,8 +62,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         let left = super::fix::apply(&repository, &report, &args.selection, false, &command)?;
         return Ok(super::fix::exit_with(&left, &engine));
     }
-    let has_edits = || repository.git(&["diff", "--quiet", "--no-relative", "HEAD", "--", ":(top)*.java"]).is_err();
-    if !report.files.is_empty() && has_edits() {
+    if !report.files.is_empty() && repository.has_edits_on_disk(Some("HEAD")) {
         report.notes.push("an audit reads HEAD, so edits that are not committed were not looked at".to_owned());
     }
     let project = repository.root.file_name().unwrap_or_default().to_string_lossy().into_owned();

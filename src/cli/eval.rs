@@ -8,8 +8,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::Exit;
-use crate::engine::Gate;
-use crate::engine::{Engine, Patience};
+use crate::engine::{Engine, Gate, Patience};
 use crate::eval::predictions::{self, Prediction};
 use crate::eval::{Table, gates, plot, rankers, replay, summaries};
 use crate::git::{HistoryRange, Repository};

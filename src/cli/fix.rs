@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::scope::{ScopeArgs, fix_command, hint_at_unstaged};
 use super::{Exit, interactive, output};
@@ -91,11 +91,10 @@ pub fn apply<'a>(
 
     let mut out = output::styled_stdout();
     let (mut left, mut reasons) = (Vec::new(), Vec::new());
-    let fixed: FxHashSet<_> = outcome.fixed.iter().map(|&finding| std::ptr::from_ref(finding)).collect();
-    let chosen = choices.iter().flat_map(|(_, choices)| choices);
-    let written: FxHashMap<_, _> = chosen.map(|(finding, repair)| (std::ptr::from_ref(*finding), repair)).collect();
+    let written: FxHashMap<_, _> =
+        outcome.fixed.iter().map(|(finding, repair)| (std::ptr::from_ref(*finding), repair)).collect();
     for finding in report.findings() {
-        let repair = written.get(&std::ptr::from_ref(finding)).filter(|_| fixed.contains(&std::ptr::from_ref(finding)));
+        let repair = written.get(&std::ptr::from_ref(finding));
         let is_written = repair.is_some();
         let is_own_text = repair.is_some_and(|repair| {
             selection.interactive && finding.suggestion.as_ref().is_none_or(|offered| offered.text != repair.text)

@@ -39,7 +39,7 @@ pub fn fix_command(scope: &Scope) -> String {
 
 /// For a run that found nothing, perhaps because the user forgot `git add`.
 pub fn hint_at_unstaged(repository: &Repository, scope: &Scope, command: &str) {
-    if *scope == Scope::Staged && repository.git(&["diff", "--quiet", "--no-relative", "--", ":(top)*.java"]).is_err() {
+    if *scope == Scope::Staged && repository.has_edits_on_disk(None) {
         anstream::eprintln!(
             "Changes that are not staged were not looked at; `docmend {command} --worktree` takes them."
         );

@@ -5,8 +5,7 @@ use anyhow::Result;
 use super::prose::Clue;
 use crate::java::{CodeChange, Role};
 use crate::models::Models;
-use crate::network::Row;
-use crate::network::bucket;
+use crate::network::{Row, bucket};
 use crate::propose::editor::events;
 use crate::rank::features::Subject;
 

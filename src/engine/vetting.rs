@@ -37,9 +37,7 @@ impl Vetting<'_> {
         match (self.old.part.tag(), new.argument(), self.argument) {
             (Some("param"), name, Some(wanted)) => name == Some(wanted),
             (Some("param"), name, None) => member.parameters.iter().any(|p| name == Some(&p.name)),
-            (Some("throws"), Some(name), _) if self.old.part.argument() != Some(name) => {
-                self.change.new.thrown().contains(&name) || member.throws.iter().any(|ty| ty.ends_with(name))
-            }
+            (Some("throws"), Some(name), _) if self.old.part.argument() != Some(name) => self.change.now_throws(name),
             _ => true,
         }
     }

@@ -6,8 +6,7 @@ use rayon::prelude::*;
 
 use super::{Table, mean};
 use crate::metrics::{self, Bleu};
-use crate::network::SentenceEncoder;
-use crate::network::dot;
+use crate::network::{SentenceEncoder, dot};
 use crate::{diff, words};
 
 pub struct Prediction {

@@ -47,8 +47,8 @@ pub fn suggestions(report: &FileReport) -> Vec<Choice<'_>> {
 
 #[derive(Default)]
 pub struct Outcome<'a> {
-    /// The findings whose repair was written.
-    pub fixed: Vec<&'a Finding>,
+    /// The choices that were written.
+    pub fixed: Vec<Choice<'a>>,
     /// Whether any file was not that way already.
     pub is_changed: bool,
     /// What was not written, and why.
@@ -75,14 +75,14 @@ pub fn write<'a>(
                 continue;
             }
         };
-        for ((finding, _), is_carried) in choices.iter().zip(carried) {
+        for (choice @ (finding, _), is_carried) in choices.iter().zip(carried) {
             if !is_carried {
                 let done = if stage { "fixed only in the index" } else { "not fixed" };
                 outcome
                     .problems
                     .push(format!("{path}: {} is {done}, because the work tree has other edits to it", finding.method));
             }
-            outcome.fixed.extend((stage || is_carried).then_some(finding));
+            outcome.fixed.extend((stage || is_carried).then(|| choice.clone()));
         }
         staged.push((report.source.path.as_path(), report.source.mode.as_str(), bytes));
     }

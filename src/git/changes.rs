@@ -45,6 +45,12 @@ impl Repository {
         self.git(&["diff", "--cached", "--quiet", "--no-relative", "--no-ext-diff"]).is_err()
     }
 
+    /// Whether a Java file on disk differs from the commit or, without one, from the index.
+    pub fn has_edits_on_disk(&self, commit: Option<&str>) -> bool {
+        self.git(&[&["diff", "--quiet", "--no-relative"], commit.as_slice(), &["--", raw::JAVA_FILES]].concat())
+            .is_err()
+    }
+
     fn diff(&self, sides: &[&str]) -> Result<Vec<ChangedFile>> {
         let output = self.git(&[&["diff", RENAMES], raw::OPTIONS, sides, &["--", raw::JAVA_FILES]].concat());
         raw::entries(&output.map_err(|error| self.with_partial_advice(error))?)

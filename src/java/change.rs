@@ -230,6 +230,11 @@ impl<'a> CodeChange<'a> {
         self.hunks.iter().flat_map(|hunk| &self.new.tokens[hunk.new.clone()])
     }
 
+    /// Whether the new code throws or declares an exception of this name.
+    pub fn now_throws(&self, name: &str) -> bool {
+        self.new.thrown().contains(&name) || self.pair.new.throws.iter().any(|ty| ty.ends_with(name))
+    }
+
     /// The old and the new return type, if they differ.
     pub fn result_change(&self) -> Option<(&'a str, &'a str)> {
         let [old, new] = [self.pair.old, self.pair.new].map(|member| member.declaration().result.as_deref());

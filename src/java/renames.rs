@@ -41,8 +41,8 @@ impl ListChange {
             let is_other_kind = shapes.contains(&Shape::Other) && shapes[0] != shapes[1];
             let is_other_unit = match [before, after].map(|parameter| words::unit(&parameter.name)) {
                 [Some(old), Some(new)] => old != new,
-                // `maxRows` and `maxBytes`, but not `size` and `bytes`.
                 [None, None] => false,
+                // `maxRows` and `maxBytes`, but not `size` and `bytes`.
                 _ => !related && [before, after].iter().all(|parameter| words::spans(&parameter.name).len() > 1),
             };
             if is_other_kind || is_other_unit || words::are_opposed(&before.name, &after.name) {

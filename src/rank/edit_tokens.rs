@@ -10,8 +10,7 @@ use rustc_hash::FxHashMap;
 use super::features::Subject;
 use crate::diff::{self, Op};
 use crate::java::{Role, Side};
-use crate::network::Row;
-use crate::network::Tokenizer;
+use crate::network::{Row, Tokenizer};
 use crate::words;
 
 /// These must match `models/training/cuprank.py`.

@@ -6,8 +6,7 @@ use itertools::Itertools;
 use super::features::{Rewrite, Subject};
 use super::{Finalist, edit_tokens};
 use crate::models::Models;
-use crate::network::Row;
-use crate::network::bucket;
+use crate::network::{Row, bucket};
 use crate::{diff, words};
 
 /// The first row stands for "none of these". The order of the numbers is known to `models/training/judge.py`.

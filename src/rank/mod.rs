@@ -65,11 +65,11 @@ pub fn rank(models: &Models, subject: &Subject, given: &[String]) -> Result<Vec<
 }
 
 pub fn finalists(models: &Models, subject: &Subject, given: &[String]) -> Result<Vec<Finalist>> {
-    let listed = shortlist(models, subject, &[], given)?;
-    if given.is_empty() && listed.first().is_some_and(|best| best.first_score.exp() >= EVIDENT) {
-        return Ok(listed);
-    }
-    let Some(reading) = models.editor()?.read(subject.change, &subject.prose)? else { return Ok(listed) };
+    // Given texts always go to the neural editor, so only without them is the plain list worth making first.
+    let listed = given.is_empty().then(|| shortlist(models, subject, &[], given)).transpose()?;
+    let is_evident = listed.iter().flatten().next().is_some_and(|best| best.first_score.exp() >= EVIDENT);
+    let reading = if is_evident { None } else { models.editor()?.read(subject.change, &subject.prose)? };
+    let Some(reading) = reading else { return listed.map_or_else(|| shortlist(models, subject, &[], given), Ok) };
     let mut finalists = shortlist(models, subject, &reading.proposals()?, given)?;
     let likelihoods = reading.likelihoods(&finalists.iter().map(|finalist| &*finalist.candidate.text).collect_vec())?;
     for (finalist, likelihood) in finalists.iter_mut().zip(likelihoods) {
@@ -81,15 +81,15 @@ pub fn finalists(models: &Models, subject: &Subject, given: &[String]) -> Result
 /// The best listed edits, with every `neural` and `given` text.
 pub fn shortlist(models: &Models, subject: &Subject, neural: &[String], given: &[String]) -> Result<Vec<Finalist>> {
     let mut candidates = editor::candidates(subject.change, &subject.prose, models.patterns()?);
-    let mut wordings = candidates.iter().map(|candidate| words::split(&candidate.text)).collect_vec();
+    let mut wordings = Vec::new();
     let old_wording = words::split(subject.prose.text());
     let neural = neural.iter().filter(|text| words::split(text) != old_wording).map(|text| (text, true));
     for (text, is_neural) in neural.chain(given.iter().take(MAX_GIVEN).map(|text| (text, false))) {
+        wordings.extend(candidates[wordings.len()..].iter().map(|candidate| words::split(&candidate.text)));
         let wording = words::split(text);
         let at = wordings.iter().position(|other| *other == wording).unwrap_or_else(|| {
             candidates.push(Candidate { text: text.clone(), ..Candidate::default() });
-            wordings.push(wording);
-            wordings.len() - 1
+            candidates.len() - 1
         });
         let same = &mut candidates[at];
         same.is_neural |= is_neural;

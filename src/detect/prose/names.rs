@@ -68,11 +68,7 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
             _ => "name-noun",
         };
         let is_abbreviation = words::are_related(&lost.join(" "), &gained.join(" "));
-        if kind != "name-dropped"
-            && is_abbreviation
-            && gained.concat().len() < lost.concat().len()
-            && gained.len() == lost.len()
-        {
+        if is_abbreviation && gained.concat().len() < lost.concat().len() && gained.len() == lost.len() {
             return None;
         }
         let is_other_thing = kind == "name-noun"

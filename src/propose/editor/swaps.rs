@@ -35,9 +35,8 @@ pub fn arguments(change: &CodeChange, prose: &Prose) -> Vec<Step> {
         return fresh.map(|p| rename(&format!("<{}>", p.name), "type")).collect();
     }
     if part.tag() == Some("throws") {
-        let is_class = |name| change.new.thrown().contains(&name) || new.throws.iter().any(|ty| ty.ends_with(name));
         let fresh = change.inserted().filter(|token| token.role == Role::Exception && !change.old.has(token.text));
-        let fresh = fresh.filter(|token| is_class(token.text));
+        let fresh = fresh.filter(|token| change.now_throws(token.text));
         return fresh.filter(|_| !change.new.has(name)).take(3).map(|token| rename(token.text, "exception")).collect();
     }
     if new.parameters.iter().any(|p| p.name == name) {

@@ -12,8 +12,7 @@ use client::Client;
 use itertools::Itertools;
 
 use crate::java::{CodeChange, Member};
-use crate::javadoc::Prose;
-use crate::javadoc::{Comment, Part};
+use crate::javadoc::{Comment, Part, Prose};
 use crate::request::Request;
 use crate::settings::LlmSettings;
 

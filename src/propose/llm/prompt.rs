@@ -6,8 +6,7 @@ use itertools::Itertools;
 
 use crate::diff::{self, Op};
 use crate::java::{CodeChange, Member};
-use crate::javadoc::Comment;
-use crate::javadoc::Prose;
+use crate::javadoc::{Comment, Prose};
 use crate::request::Request;
 use crate::text;
 

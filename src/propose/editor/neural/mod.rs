@@ -17,9 +17,7 @@ pub use source::wording;
 
 use crate::java::CodeChange;
 use crate::javadoc::Prose;
-use crate::network::Input;
-use crate::network::Network;
-use crate::network::Row;
+use crate::network::{Input, Network, Row};
 
 const BEAM: usize = 4;
 const PROPOSALS: usize = 3;
@@ -53,7 +51,8 @@ pub struct Likelihood {
     pub steps: usize,
 }
 
-/// The source, and each step of the developer's edit followed by its action. `None` for a long part, or code that is no declaration.
+/// The source, and each step of the developer's edit followed by its action.
+/// `None` for a long part, or code that is no declaration.
 pub fn training_rows(lexicon: &Lexicon, change: &CodeChange, prose: &Prose, answer: &str) -> Option<Vec<Row>> {
     let source = Source::new(lexicon, change, prose)?;
     let script = Script::towards(&source, answer);

@@ -5,9 +5,7 @@ use itertools::Itertools;
 use super::script::{self, FIRST_COPY, LAST_FIXED, Lexicon};
 use crate::java::{CodeChange, CodeToken, Parameter, Role};
 use crate::javadoc::Prose;
-use crate::network::Input;
-use crate::network::Row;
-use crate::network::bucket;
+use crate::network::{Input, Row, bucket};
 use crate::words;
 
 pub const MAX_WORDS: usize = 56;

@@ -93,5 +93,5 @@ fn as_words(change: &CodeChange, prose: &Prose, Edit { run, words }: &Edit) -> O
         })
     };
     let stays_outside = splices.iter().all(|splice| !is_inside(splice.range.start) && !is_inside(splice.range.end));
-    (stays_outside && (!words.is_empty() || !run.is_empty())).then_some(splices)
+    stays_outside.then_some(splices)
 }
