@@ -7,6 +7,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::git::{HistoryRange, Repository};
+use crate::history::Edits;
 use crate::jsonl;
 use crate::settings::Overrides;
 use crate::train::export::{self, Stage};
@@ -31,6 +32,9 @@ enum Step {
         /// Leave out commits before this date
         #[arg(long, value_name = "DATE")]
         since: Option<String>,
+        /// Keep only the changes whose comment was updated, which is faster but cannot train the detector
+        #[arg(long)]
+        updated: bool,
     },
     /// Prints the distinct updates in mined samples, in the form that `suggest` and `eval` read
     Updates {
@@ -63,9 +67,10 @@ enum Step {
 pub fn run(args: Args) -> Result<()> {
     let engine = super::standalone_engine(&args.overrides)?;
     match args.step {
-        Step::Mine { repository, head, since } => {
+        Step::Mine { repository, head, since, updated } => {
             let range = HistoryRange { head, since, ..HistoryRange::default() };
-            jsonl::write(stdout(), mine::mine(&Repository::discover(&repository)?, &range)?)
+            let edits = if updated { Edits::ToComments } else { Edits::All };
+            jsonl::write(stdout(), mine::mine(&Repository::discover(&repository)?, &range, edits)?)
         }
         Step::Updates { samples, on_topic, candidates } => {
             let updates = corpus::updates(&samples)?.into_par_iter().filter(|update| !on_topic || update.is_on_topic());

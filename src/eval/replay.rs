@@ -41,6 +41,7 @@ pub fn replay(engine: &Engine, repository: &Repository, range: &HistoryRange) ->
         repository,
         &commits,
         &bar,
+        history::Edits::All,
         |file| engine.checks.covers(&file.path),
         |change| replay_file(engine, repository, change),
     )?;

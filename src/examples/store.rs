@@ -59,8 +59,14 @@ pub fn learn(repository: &Repository, checks: &Checks, path: &Path) -> Result<(u
     let identity =
         |example: &Request| (words::split(&example.old_comment), example.new_comment.as_deref().map(words::split));
     for step in commits.chunks(STEP) {
-        let updates =
-            history::visit(repository, step, &bar, |file| checks.covers(&file.path), |change| Ok(examples_in(change)))?;
+        let updates = history::visit(
+            repository,
+            step,
+            &bar,
+            history::Edits::ToComments,
+            |file| checks.covers(&file.path),
+            |change| Ok(examples_in(change)),
+        )?;
         found.extend(updates.into_iter().flat_map(|commit| commit.into_iter().take(MAX_EXAMPLES_A_COMMIT)));
         found = found.into_iter().unique_by(identity).take(MAX_EXAMPLES).collect();
         if found.len() == MAX_EXAMPLES {

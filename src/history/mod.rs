@@ -3,8 +3,10 @@
 mod sample;
 
 use anyhow::Result;
+use bstr::ByteSlice;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 pub use sample::{Sample, Update};
 
 use crate::git::{Blobs, ChangedFile, Commit, MissingBlob, Repository, Version};
@@ -32,12 +34,33 @@ pub fn progress(steps: usize, unit: &'static str) -> ProgressBar {
     ProgressBar::new(steps as u64).with_style(style).with_message(unit).with_finish(indicatif::ProgressFinish::AndClear)
 }
 
-/// `None` for a version that is lost or does not parse: it is history, and nobody can mend it.
-pub fn read(blobs: &mut Blobs, id: git2::Oid) -> Result<Option<JavaFile>> {
+fn bytes(blobs: &mut Blobs, id: git2::Oid) -> Result<Option<Vec<u8>>> {
     match blobs.read(id) {
         Err(error) if error.is::<MissingBlob>() => Ok(None),
-        bytes => Ok(JavaFile::parse(&bytes?).ok()),
+        bytes => bytes.map(Some),
     }
+}
+
+/// `None` for a version that is lost or does not parse: it is history, and nobody can mend it.
+pub fn read(blobs: &mut Blobs, id: git2::Oid) -> Result<Option<JavaFile>> {
+    Ok(bytes(blobs, id)?.and_then(|bytes| JavaFile::parse(&bytes).ok()))
+}
+
+/// Which edited files a visit parses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Edits {
+    All,
+    /// Those in which a doc comment changed: about one in three.
+    ToComments,
+}
+
+/// Found without lexing. A `/**` in a string only makes a span longer, so no edit is missed.
+fn has_edited_doc(old: &[u8], new: &[u8]) -> bool {
+    fn docs(source: &[u8]) -> impl Iterator<Item = &[u8]> {
+        source.find_iter("/**").filter_map(|start| Some(&source[start..start + source[start..].find("*/")?]))
+    }
+    let kept: FxHashSet<_> = docs(new).collect();
+    docs(old).any(|doc| !kept.contains(doc))
 }
 
 /// Visits the edited files of all commits in parallel, and returns each commit's results in order.
@@ -45,6 +68,7 @@ pub fn visit<T: Send>(
     repository: &Repository,
     commits: &[Commit],
     bar: &ProgressBar,
+    edits: Edits,
     is_wanted: impl Fn(&ChangedFile) -> bool + Sync,
     visitor: impl Fn(&PastChange) -> Result<Vec<T>> + Sync,
 ) -> Result<Vec<Vec<T>>> {
@@ -52,7 +76,10 @@ pub fn visit<T: Send>(
         let mut results = Vec::new();
         for file in commit.files.iter().filter(|file| file.old != file.new && is_wanted(file)) {
             let (&Version::Blob(old), &Version::Blob(new)) = (&file.old, &file.new) else { continue };
-            if let (Some(old), Some(new)) = (read(blobs, old)?, read(blobs, new)?) {
+            let (Some(old), Some(new)) = (bytes(blobs, old)?, bytes(blobs, new)?) else { continue };
+            if (edits == Edits::All || has_edited_doc(&old, &new))
+                && let (Ok(old), Ok(new)) = (JavaFile::parse(&old), JavaFile::parse(&new))
+            {
                 results.extend(visitor(&PastChange { commit, file, old, new })?);
             }
         }

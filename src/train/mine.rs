@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::fingerprint;
 use crate::git::{HistoryRange, Repository};
-use crate::history::{self, Sample};
+use crate::history::{self, Edits, Sample};
 
 /// A larger commit is an import or a mechanical sweep.
 const MAX_FILES: usize = 300;
@@ -14,13 +14,14 @@ const MAX_SAMPLES_A_COMMIT: usize = 40;
 /// One in this many untouched comments is kept; training weighs each by as much, to restore the real rate.
 pub const UNTOUCHED_ONE_IN: u64 = 4;
 
-pub fn mine(repository: &Repository, range: &HistoryRange) -> Result<Vec<Sample>> {
+pub fn mine(repository: &Repository, range: &HistoryRange, edits: Edits) -> Result<Vec<Sample>> {
     let mut commits = repository.history(range)?;
     commits.retain(|commit| commit.files.len() <= MAX_FILES);
     let samples = history::visit(
         repository,
         &commits,
         &history::progress(commits.len(), "commits"),
+        edits,
         |_| true,
         |change| Ok(change.documented_changes().into_iter().map(|pair| Sample::new(change, pair)).collect()),
     )?;
@@ -31,6 +32,7 @@ pub fn mine(repository: &Repository, range: &HistoryRange) -> Result<Vec<Sample>
         samples.sort_by_key(|sample| fingerprint(&sample.method));
         samples.into_iter().take(MAX_SAMPLES_A_COMMIT)
     });
-    let sampled = capped.filter(|sample| sample.new_doc.is_some() || identity(sample) % UNTOUCHED_ONE_IN == 0);
+    let is_drawn = |sample: &Sample| edits == Edits::All && identity(sample) % UNTOUCHED_ONE_IN == 0;
+    let sampled = capped.filter(|sample| sample.new_doc.is_some() || is_drawn(sample));
     Ok(sampled.filter(|sample| seen.insert(identity(sample))).collect())
 }
