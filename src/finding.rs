@@ -56,6 +56,9 @@ pub struct Finding {
     /// Where the comment is in the file's text.
     #[serde(skip)]
     pub range: Range<usize>,
+    /// The lines that are at fault, counted from the comment's first.
+    #[serde(skip)]
+    pub focus: Vec<usize>,
     /// An index into the file's declarations.
     #[serde(skip)]
     pub member: usize,

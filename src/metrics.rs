@@ -39,6 +39,24 @@ impl Bleu {
         self.with_added(1)
     }
 
+    /// What a text adds to the log of the score of a corpus, whose texts each count by a weight.
+    pub fn gain_in(corpus: impl Iterator<Item = (Self, f32)>) -> impl Fn(Self) -> f32 {
+        let (mut totals, mut wanted) = ([[f32::EPSILON; 2]; 4], 0.0);
+        for (bleu, weight) in corpus {
+            let counts = totals.as_flattened_mut().iter_mut().zip(bleu.grams.as_flattened());
+            counts.for_each(|(total, &count)| *total += weight * count as f32);
+            wanted += weight * bleu.reference_length as f32;
+        }
+        // The penalty for brevity sets in gradually here, so that a search does not swing about its edge.
+        let (length, shortness) = (totals[0][1], wanted / totals[0][1]);
+        let by_word = shortness / length / (1.0 + (100.0 * (1.0 - shortness)).exp());
+        move |bleu| {
+            let by_order =
+                bleu.grams.iter().zip(totals).map(|(own, all)| own[0] as f32 / all[0] - own[1] as f32 / all[1]);
+            by_order.sum::<f32>() / 4.0 + by_word * bleu.grams[0][1] as f32
+        }
+    }
+
     fn with_added(self, added: usize) -> f32 {
         let precision = |(order, [hits, all]): (usize, [usize; 2])| {
             let added = if order == 0 { 0 } else { added };

@@ -62,7 +62,7 @@ pub enum Rule {
     StaleValue,
     /// The text names a parameter, type or member that the method no longer has.
     StaleMention,
-    /// What the text promises about a `null` result no longer holds.
+    /// What the text says about a `null` result or argument no longer holds.
     StaleNull,
     /// `@throws` names an unchecked exception whose `throw` statement is gone.
     StaleBehaviour,

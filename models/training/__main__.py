@@ -7,6 +7,7 @@ import argparse
 import csv
 import shutil
 import subprocess
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -38,33 +39,38 @@ class Pipeline:
         return out
 
     def mine(self, clones: Path) -> dict[str, list[Path]]:
-        samples: dict[str, list[Path]] = {split: [] for split in SPLITS}
+        """The samples of each split, those among them that can train the detector, and the siblings."""
+        found: dict[str, list[Path]] = defaultdict(list)
         with (MODELS / "repositories.tsv").open() as table:
             for row in csv.DictReader(table, delimiter="\t"):
-                name = row["repository"].replace("/", "+")
+                name, split, is_whole = row["repository"].replace("/", "+"), row["split"], row["mined"] == "all"
                 out, clone = self.work / "samples" / f"{name}.jsonl", clones / name
                 if not out.exists() and not clone.exists():
                     url = f"https://github.com/{row['repository']}"
                     subprocess.run(["git", "clone", "--bare", url, clone], check=True)
-                samples[row["split"]].append(self.dataset(["mine", clone, "--head", row["commit"]], out))
-        return samples
+                source: list[str | Path] = [clone, "--head", row["commit"]]
+                if split == "train":
+                    found["siblings"].append(self.dataset(["siblings", *source], self.work / "siblings" / out.name))
+                found[split].append(self.dataset(["mine", *source, *([] if is_whole else ["--updated"])], out))
+                if is_whole:
+                    found[f"whole {split}"].append(out)
+        return found
 
     def network(self, name: str, stage: str, inputs: dict[str, list[Path]]) -> None:
-        """Without a `train` input, the network learns from the validation projects, which no other has seen."""
         out = self.models / f"{name}.onnx"
         if not out.exists():
-            sets = [
-                self.dataset(["export", stage, *files], self.work / f"{stage}.{split}", is_folder=True)
+            sets = {
+                split: self.dataset(["export", stage, *files], self.work / f"{stage}.{split}", is_folder=True)
                 for split, files in inputs.items()
-            ]
-            train(name, sets[0], sets[-1], out, self.size)
+            }
+            train(name, sets, out, self.size)
 
     def run(self, clones: Path) -> None:
         samples = self.mine(clones)
         candidates = ["--candidates", str(MODELS / "llm-candidates.jsonl")]
         updates = {
-            split: [self.dataset(["updates", *candidates, *files], self.work / f"{split}.jsonl")]
-            for split, files in samples.items()
+            split: [self.dataset(["updates", *candidates, *samples[split]], self.work / f"{split}.jsonl")]
+            for split in SPLITS
         }
         self.dataset(["patterns", *updates["train"]], self.models / "patterns.tsv")
         self.dataset(["word-map", *updates["train"]], self.models / "word-map.tsv")
@@ -74,9 +80,10 @@ class Pipeline:
 
             shutil.copy(hf_hub_download(self.size.embeddings, "tokenizer.json"), self.models)
         self.network("shortlist", "shortlist", updates)
-        self.network("detector", "detector", samples)
+        self.network("detector", "detector", {split: samples[f"whole {split}"] for split in SPLITS})
         self.network("cuprank", "cuprank", updates)
-        self.network("editor-decoder", "editor", updates)
+        self.network("editor-decoder", "editor", updates | {"siblings": samples["siblings"]})
+        # The judge learns from the validation projects, which no other network has seen.
         self.network("judge", "judge", {"valid": updates["valid"]})
         self.network("ranknet", "cuprank", updates)
 

@@ -1,5 +1,6 @@
 """The neural editor: an encoder over the part and the code change, and a decoder that points, copies and generates."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import torch
@@ -7,11 +8,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .dataset import Batch
-from .scorer import ByteTable, Scorer, save
+from .scorer import ByteTable, Scorer, save, shrink_layers
 
 # These must match `src/propose/editor/neural`.
 WORD_COLUMNS = 2
-FEATURE_COLUMNS = 8
+FEATURE_COLUMNS = 10
 ACTIONS = 4
 COLUMNS = FEATURE_COLUMNS + 1 + ACTIONS
 STEP_COLUMNS = 4
@@ -19,11 +20,13 @@ FEATURES = 8192
 HASHED_WORDS = 6144
 LAST_FIXED = 512
 
-WIDTH = 96
+WIDTH = 128
 HEADS = 4
-DEPTH = 3
+DEPTH = 4
 REACH = 8
-WORD_DROPOUT = 0.2
+WORD_DROPOUT = 0.15
+# Most scripts are short, so a batch is decoded in lots by length, which end at these shares of it.
+LOTS = (0.375, 0.75, 1.0)
 MASKED = -1e4
 # For each token: the key and the value that the decoder attends to, the key that it points by, and the token itself.
 MEMORY_PARTS = 4
@@ -36,7 +39,7 @@ def split(table: Tensor, parts: int, size: int) -> Tensor:
 
 def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
     query, key, value = (split(part, HEADS, WIDTH // HEADS).transpose(1, 2) for part in (query, key, value))
-    weights = (query @ key.transpose(2, 3) * (WIDTH // HEADS) ** -0.5 + bias).softmax(3)
+    weights = (query * (WIDTH // HEADS) ** -0.5 @ key.transpose(2, 3) + bias).softmax(3)
     mixed: Tensor = (weights @ value).transpose(1, 2).flatten(2)
     return mixed
 
@@ -48,6 +51,16 @@ def offsets(rows: Tensor, columns: Tensor) -> Tensor:
 
 def places(length: int) -> Tensor:
     return torch.arange(length)
+
+
+def rounded(length: int) -> int:
+    """The CPU's kernels are compiled for each shape, so there must be few of those."""
+    return -(-length // 4) * 4
+
+
+def stack(rows: list[Tensor]) -> Tensor:
+    table = nn.utils.rnn.pad_sequence(rows, batch_first=True)
+    return functional.pad(table, (0, 0, 0, rounded(table.shape[1]) - table.shape[1]))
 
 
 class Layer(nn.Module):
@@ -191,9 +204,21 @@ class Editor(Scorer):
 
     def score(self, batch: Batch) -> Tensor:
         rows = batch.ids.split(batch.id_counts.tolist())  # type: ignore[no-untyped-call]
-        source = nn.utils.rnn.pad_sequence([row.view(-1, COLUMNS) for row in rows[::2]], batch_first=True)
-        steps = nn.utils.rnn.pad_sequence([row.view(-1, STEP_COLUMNS + 1) for row in rows[1::2]], batch_first=True)
-        logits = self.decoder.decode(source, steps[:, :, :-1], self.encoder.read(source))
+        lengths, order = (batch.id_counts[1::2] // (STEP_COLUMNS + 1)).sort()
+        source = stack([rows[2 * at].view(-1, COLUMNS) for at in order.tolist()])
+        steps = stack([rows[2 * at + 1].view(-1, STEP_COLUMNS + 1) for at in order.tolist()])
+        ends = sorted({int(share * len(order)) for share in LOTS} - {0})
+        sizes = [end - start for start, end in pairwise((0, *ends))]
+        lots = zip(*(table.split(sizes) for table in (source, steps, self.encoder.read(source))), ends, strict=True)
+        scores = []
+        for sources, scripts, memory, end in lots:
+            longest = rounded(int(lengths[end - 1]))
+            scored = self.score_steps(sources, scripts[:, :longest], memory)
+            scores.append(functional.pad(scored, (0, steps.shape[1] - longest)))
+        return torch.cat(scores)[order.argsort()]
+
+    def score_steps(self, source: Tensor, steps: Tensor, memory: Tensor) -> Tensor:
+        logits = self.decoder.decode(source, steps[:, :, :-1], memory)
         fixed = (places(LAST_FIXED) + 1).expand(len(source), -1)
         is_right = torch.cat([fixed, source[:, :, -ACTIONS:].flatten(1)], 1)[:, None, :] == steps[:, :, -1:]
         chances = (logits.softmax(2) * is_right).sum(2)
@@ -210,6 +235,7 @@ class Editor(Scorer):
     def export(self, example: Batch, path: Path) -> None:
         """Two files, so that the encoder runs once for all steps of a search."""
         self.encoder.table = ByteTable(self.encoder.weight)
+        shrink_layers(self)
         source = example.ids[: int(example.id_counts[0])].view(-1, COLUMNS)
         states = torch.ones(3, 2 * STEP_COLUMNS, dtype=torch.int64)
         inputs = {"source": source, "states": states, "memory": self.encoder.eval()(source)}

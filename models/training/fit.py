@@ -1,13 +1,17 @@
 """The training loop, with a checkpoint after each epoch."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
+from torch import nn
 
 from .dataset import Dataset
+from .muon import Muon
 from .scorer import Scorer
 
 SEED = 7
@@ -16,7 +20,6 @@ WARM_UP = 0.05
 
 @dataclass(frozen=True)
 class Schedule:
-    epochs: int
     batch: int
     rate: float
     decay: float
@@ -26,6 +29,8 @@ class Schedule:
     clip: float | None = None
     by_length: bool = False
     """Batches hold groups of like size, which saves padding."""
+    muon: bool = False
+    """Dense layers learn by Muon, which gets more from each sample than Adam does."""
 
 
 def evaluate(model: Scorer, data: Dataset) -> tuple[float, float]:
@@ -33,40 +38,50 @@ def evaluate(model: Scorer, data: Dataset) -> tuple[float, float]:
     model.eval()
     loss = right = 0.0
     with torch.no_grad():
-        for batch in data.batches(256):
+        for batch in data.batches(256, np.random.default_rng(SEED), by_length=True):
             scores = model.score(batch)
             loss += float(model.loss(batch, scores)) * len(batch.first)
             right += model.count_right(batch, scores)
     return loss / len(data), right / len(data)
 
 
-def fit(model: Scorer, train: Dataset, valid: Dataset, schedule: Schedule, checkpoint: Path) -> None:
-    """Goes on from the checkpoint if there is one, and removes it at the end."""
-    weights = [weight for weight in model.parameters() if weight.requires_grad]
-    optimizer = torch.optim.AdamW(weights, schedule.rate, eps=schedule.epsilon, weight_decay=schedule.decay, fused=True)
-    steps = schedule.epochs * math.ceil(len(train) / schedule.batch)
-    rates = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / (WARM_UP * steps), 1 - step / steps)
-    )
+def optimizers(model: Scorer, schedule: Schedule) -> list[torch.optim.Optimizer]:
+    dense = [layer.weight for layer in model.modules() if schedule.muon and isinstance(layer, nn.Linear)]
+    others = [weight for weight in model.parameters() if weight.requires_grad and not any(weight is w for w in dense)]
+    adam = torch.optim.AdamW(others, schedule.rate, eps=schedule.epsilon, weight_decay=schedule.decay, fused=True)
+    if not dense:
+        return [adam]
+    return [adam, Muon(dense, schedule.rate, schedule.decay)]
+
+
+def fit(model: Scorer, epochs: Sequence[Dataset], valid: Dataset, schedule: Schedule, checkpoint: Path) -> None:
+    """Goes through each set once. It goes on from the checkpoint if there is one, and removes it at the end."""
+    steps = sum(math.ceil(len(data) / schedule.batch) for data in epochs)
+    steppers = optimizers(model, schedule)
+    rates = [
+        torch.optim.lr_scheduler.LambdaLR(stepper, lambda step: min((step + 1) / (WARM_UP * steps), 1 - step / steps))
+        for stepper in steppers
+    ]
+    stateful: list[Any] = [model, *steppers, *rates]
     done = 0
     if checkpoint.exists():
         done, states = torch.load(checkpoint)
-        model.load_state_dict(states[0])
-        optimizer.load_state_dict(states[1])
-        rates.load_state_dict(states[2])
-    for epoch in range(done, schedule.epochs):
+        for part, state in zip(stateful, states, strict=True):
+            part.load_state_dict(state)
+    for epoch in range(done, len(epochs)):
         torch.manual_seed(SEED + epoch)
         model.train()
-        for batch in train.batches(schedule.batch, np.random.default_rng(SEED + epoch), schedule.by_length):
+        for batch in epochs[epoch].batches(schedule.batch, np.random.default_rng(SEED + epoch), schedule.by_length):
             with torch.autocast("cpu", torch.bfloat16, enabled=schedule.half_precision):
                 scores = model.score(batch)
             model.loss(batch, scores).backward()  # type: ignore[no-untyped-call]
             if schedule.clip:
-                torch.nn.utils.clip_grad_norm_(weights, schedule.clip)
-            optimizer.step()
-            optimizer.zero_grad()
-            rates.step()
+                nn.utils.clip_grad_norm_(model.parameters(), schedule.clip)
+            for stepper, rate in zip(steppers, rates, strict=True):
+                stepper.step()
+                rate.step()
+            model.zero_grad()
         loss, right = evaluate(model, valid)
         print(f"{checkpoint.stem}: epoch {epoch + 1}, loss {loss:.4f}, best row right {right:.1%}", flush=True)
-        torch.save((epoch + 1, [model.state_dict(), optimizer.state_dict(), rates.state_dict()]), checkpoint)
+        torch.save((epoch + 1, [part.state_dict() for part in stateful]), checkpoint)
     checkpoint.unlink()

@@ -14,6 +14,8 @@ from .judge import Judge
 from .scorer import Scorer
 from .sparse import Detector, FeatureNetwork
 
+SIBLING_EPOCHS = 2
+
 
 @dataclass(frozen=True)
 class RankerSize:
@@ -36,28 +38,33 @@ def token_vectors(name: str | None) -> Tensor | None:
     return vectors
 
 
-def build(name: str, data: Dataset, size: RankerSize) -> tuple[Scorer, Schedule]:
+def build(name: str, data: Dataset, size: RankerSize) -> tuple[Scorer, int, Schedule]:
+    """The network, its number of epochs, and its schedule."""
     has_bf16 = torch.cpu._is_avx512_bf16_supported()
-    sequences = Schedule(size.epochs, 32, 0.1 / size.width, 0.05, half_precision=has_bf16)
+    sequences = Schedule(64, 0.2 / size.width, 0.05, half_precision=has_bf16, muon=True)
     match name:
         case "detector":
-            return Detector(16, 64, 0.1), Schedule(2, 512, 1e-2, 0.2, 1e-4)
+            return Detector(16, 64, 0.1), 2, Schedule(512, 1e-2, 0.2, 1e-4)
         case "shortlist":
-            return FeatureNetwork(24, 64, 0.25), Schedule(4, 256, 1e-2, 0.3, 5e-4)
+            return FeatureNetwork(32, 128, 0.25), 5, Schedule(256, 1e-2, 0.3, 5e-4, muon=True)
         case "editor-decoder":
-            return Editor(), Schedule(7, 48, 3e-3, 0.25, 3e-4, half_precision=has_bf16, clip=3.0, by_length=True)
+            return Editor(), 6, Schedule(128, 4e-3, 0.1, 3e-4, has_bf16, clip=3.0, by_length=True, muon=True)
         case "cuprank":
-            return CupRank(size.width, size.depth, size.heads, token_vectors(size.embeddings)), sequences
+            return CupRank(size.width, size.depth, size.heads, token_vectors(size.embeddings)), size.epochs, sequences
         case "ranknet":
-            return RankNet(size.width, token_vectors(size.embeddings)), sequences
+            return RankNet(size.width, token_vectors(size.embeddings)), size.epochs, sequences
         case "judge":
-            return Judge(data.numbers.shape[1]), Schedule(20, 128, 5e-3, 0.1)
+            return Judge(data.numbers.shape[1]), 3, Schedule(128, 5e-3, 0.1, 1e-3)
     raise ValueError(f"there is no network named {name}")
 
 
-def train(name: str, train_set: Path, valid_set: Path, out: Path, size: RankerSize) -> None:
+def train(name: str, sets: dict[str, Path], out: Path, size: RankerSize) -> None:
+    """Learns from the set `train`, or else from `valid`. The first epochs each follow one over `siblings`, if given."""
     torch.manual_seed(SEED)
-    data = Dataset(train_set)
-    model, schedule = build(name, data, size)
-    fit(model, data, Dataset(valid_set), schedule, train_set / f"{name}.checkpoint")
-    model.export(next(data.batches(1)), out)
+    data = {split: Dataset(folder) for split, folder in sets.items()}
+    main = data.get("train", data["valid"])
+    model, count, schedule = build(name, main, size)
+    mixed = SIBLING_EPOCHS if "siblings" in data else 0
+    epochs = [part for _ in range(mixed) for part in (data["siblings"], main)] + [main] * (count - mixed)
+    fit(model, epochs, data["valid"], schedule, sets["valid"] / f"{name}.checkpoint")
+    model.export(next(main.batches(1)), out)

@@ -47,7 +47,10 @@ def save(network: nn.Module, inputs: dict[str, Tensor], outputs: tuple[str, ...]
     axes |= {name: {0: f"{name}_rows"} for name in outputs}
     names = {"input_names": list(inputs), "output_names": list(outputs)}
     example = tuple(inputs.values())
-    torch.onnx.export(network.eval(), example, path, dynamic_axes=axes, opset_version=18, dynamo=False, **names)  # type: ignore[arg-type]
+    # Folding constants would turn the bytes of a `ByteLinear` back into floats.
+    folds = not any(isinstance(module, ByteLinear) for module in network.modules())
+    options = {"dynamic_axes": axes, "opset_version": 18, "dynamo": False, "do_constant_folding": folds}
+    torch.onnx.export(network.eval(), example, path, **options, **names)  # type: ignore[arg-type]
     onnx.checker.check_model(path)
 
 
@@ -63,3 +66,27 @@ class ByteTable(nn.Module):
 
     def forward(self, ids: Tensor) -> Tensor:
         return self.table[ids].float() * self.scale
+
+
+class ByteLinear(nn.Module):
+    """A dense layer stored as bytes, with a scale for each output."""
+
+    table: Tensor
+    scale: Tensor
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        weight = layer.weight.detach().T
+        self.register_buffer("scale", weight.abs().amax(0) / 127)
+        self.register_buffer("table", (weight / self.scale).round().to(torch.int8).contiguous())
+        self.bias = layer.bias
+
+    def forward(self, values: Tensor) -> Tensor:
+        return values @ self.table.float() * self.scale + self.bias
+
+
+def shrink_layers(network: nn.Module) -> None:
+    for name, child in network.named_children():
+        if isinstance(child, nn.Linear):
+            setattr(network, name, ByteLinear(child))
+        shrink_layers(child)

@@ -41,6 +41,11 @@ impl Retriever {
         weights.into_iter().map(|(word, weight)| (word, weight / norm)).collect()
     }
 
+    pub fn cosine(&self, words: &[String], others: &[String]) -> f32 {
+        let others: FxHashMap<_, _> = self.vector(others).into_iter().collect();
+        self.vector(words).into_iter().filter_map(|(word, share)| Some(share * others.get(word)?)).sum()
+    }
+
     /// Indexes of documents with their cosines, the nearest first.
     pub fn nearest(&self, words: &[String], count: usize) -> Vec<(usize, f32)> {
         let mut cosines: FxHashMap<u32, f32> = FxHashMap::default();

@@ -24,18 +24,24 @@ impl<'a> Lineages<'a> {
         Self { commits, by_path }
     }
 
-    /// Each commit that edited the file, newest first, with the content before it.
-    pub fn of(&self, path: &Path) -> impl Iterator<Item = (&'a Commit, Oid)> {
+    /// Each commit that edited or moved the file, newest first.
+    pub fn changes(&self, path: &Path) -> impl Iterator<Item = (&'a Commit, &'a ChangedFile)> {
         let change_from = |path: &Path, first: usize| {
             let changes = self.by_path.get(path)?;
             changes.get(changes.partition_point(|(index, _)| *index < first)).copied()
         };
         let changes =
             std::iter::successors(change_from(path, 0), move |(index, file)| change_from(&file.old_path, index + 1));
-        let edits = changes.filter(|(_, file)| file.old != file.new);
-        edits.map_while(
-            |(index, file)| if let Version::Blob(id) = file.old { Some((&self.commits[index], id)) } else { None },
-        )
+        let changes = changes.take_while(|(_, file)| matches!(file.old, Version::Blob(_)));
+        changes.map(|(index, file)| (&self.commits[index], file))
+    }
+
+    /// Each commit that edited the file, newest first, with the content before it.
+    pub fn of(&self, path: &Path) -> impl Iterator<Item = (&'a Commit, Oid)> {
+        self.changes(path).filter_map(|(commit, file)| match file.old {
+            Version::Blob(id) if file.old != file.new => Some((commit, id)),
+            _ => None,
+        })
     }
 }
 

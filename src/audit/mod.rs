@@ -1,7 +1,9 @@
 //! Finds the comments that went stale anywhere in history and still are.
 
 pub mod baseline;
+mod hindsight;
 mod lineage;
+mod renames;
 mod timeline;
 
 use anyhow::Result;
@@ -16,7 +18,9 @@ use crate::git::{ChangedFile, HistoryRange, Repository, Scope, Version};
 use crate::history;
 use crate::java::JavaFile;
 use crate::javadoc::markup;
+use hindsight::{Hindsight, class_of};
 use lineage::Lineages;
+use renames::Renames;
 
 #[derive(Default)]
 struct Traced {
@@ -33,6 +37,7 @@ pub fn audit(
 ) -> Result<Report> {
     let head = repository.commit_id("HEAD")?;
     let all = repository.list(&Scope::Range { base: head.clone(), head: head.clone() }, &[])?;
+    let living = repository.file_stems(&head)?;
     let is_audited = |file: &ChangedFile| engine.checks.covers(&file.path) && is_wanted(file);
     let content = |file: &ChangedFile| match file.new {
         Version::Blob(id) => repository.blobs().read(id),
@@ -51,10 +56,11 @@ pub fn audit(
     let (commits, classes) = (commits?, referenced.iter().map(|(class, _)| class.as_str()).collect::<FxHashSet<_>>());
     let (lineages, names) = (Lineages::new(&commits), referenced.iter().map(|(_, name)| name.as_str()).collect());
 
+    let hindsight = Hindsight::new(engine.checks.sensitivity, &commits, &living);
+    let renames = Renames::new(repository, &lineages, &hindsight, &all)?;
+
     // A file outside the audit still matters if one inside refers to its members.
-    let is_referenced = |file: &ChangedFile| {
-        file.path.file_stem().and_then(|stem| stem.to_str()).is_some_and(|class| classes.contains(class))
-    };
+    let is_referenced = |file: &ChangedFile| class_of(&file.path).is_some_and(|class| classes.contains(class));
     let files = all.iter().filter(|file| is_audited(file) || is_referenced(file)).collect_vec();
     let bar = history::progress(files.len(), "files");
     let trace = |source: &&ChangedFile| {
@@ -70,7 +76,7 @@ pub fn audit(
             is_audited(source),
             wants_breaks.then_some(&names),
         )?;
-        past.check(engine, &mut check)?;
+        past.check(engine, &hindsight, &mut check)?;
         Ok(Traced { faults: check.faults, breaks: past.breaks })
     };
     let traced = files.par_iter().with_max_len(1).map(trace).collect::<Result<Vec<_>>>()?;
@@ -86,6 +92,7 @@ pub fn audit(
         let mut check = FileCheck::new(engine, &path, &file, &no_neighbours);
         check.faults = faults;
         check.add_links(&links);
+        renames.meant_in(&file).for_each(|class| check.add_renamed_class(class));
         let findings = check.findings();
         if findings.is_empty() {
             return Ok(None);

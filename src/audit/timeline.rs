@@ -7,6 +7,7 @@ use git2::Oid;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::hindsight::Hindsight;
 use crate::detect::links::{self, Break};
 use crate::detect::{Case, Fault, inline};
 use crate::engine::{Engine, FileCheck};
@@ -160,7 +161,7 @@ impl<'a> Past<'a> {
     }
 
     /// Checks today's comments against the code that they were written for.
-    pub fn check(&self, engine: &Engine, check: &mut FileCheck) -> Result<()> {
+    pub fn check(&self, engine: &Engine, hindsight: &Hindsight, check: &mut FileCheck) -> Result<()> {
         for timeline in &self.timelines {
             for (at, (parts, changes, written)) in timeline.settled.iter().enumerate() {
                 let Some(case) = Case::new(Pair { old: timeline.member(written), new: timeline.today }) else {
@@ -168,8 +169,10 @@ impl<'a> Past<'a> {
                 };
                 // A missing tag belongs to no part; it is measured from when the oldest part was written.
                 let is_oldest = at + 1 == timeline.settled.len();
-                let mut faults = engine.diagnose(&case)?;
-                faults.retain(|fault| fault.part.map_or(is_oldest, |part| parts.contains(&part)));
+                let mut faults = engine.diagnose(&case, |clue| hindsight.weigh(&case, clue))?;
+                faults.retain(|fault| {
+                    fault.part.map_or(is_oldest, |part| parts.contains(&part)) && hindsight.keeps(&case, fault)
+                });
                 for fault in &mut faults {
                     fault.origin = Some(timeline.origin(timeline.culprit(engine, written, *changes, fault)));
                 }

@@ -11,7 +11,7 @@ use crate::history::Edits;
 use crate::jsonl;
 use crate::settings::Overrides;
 use crate::train::export::{self, Stage};
-use crate::train::{augment, corpus, mine, tables};
+use crate::train::{augment, corpus, mine, siblings, tables};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,6 +35,13 @@ enum Step {
         /// Keep only the changes whose comment was updated, which is faster but cannot train the detector
         #[arg(long)]
         updated: bool,
+    },
+    /// Prints the differences between like methods of one file, in the form of updates
+    Siblings {
+        repository: PathBuf,
+        /// The commit to read
+        #[arg(long, value_name = "REV", default_value = "HEAD")]
+        head: String,
     },
     /// Prints the distinct updates in mined samples, in the form that `suggest` and `eval` read
     Updates {
@@ -71,6 +78,9 @@ pub fn run(args: Args) -> Result<()> {
             let range = HistoryRange { head, since, ..HistoryRange::default() };
             let edits = if updated { Edits::ToComments } else { Edits::All };
             jsonl::write(stdout(), mine::mine(&Repository::discover(&repository)?, &range, edits)?)
+        }
+        Step::Siblings { repository, head } => {
+            jsonl::write(stdout(), siblings::updates(&Repository::discover(&repository)?, &head)?)
         }
         Step::Updates { samples, on_topic, candidates } => {
             let updates = corpus::updates(&samples)?.into_par_iter().filter(|update| !on_topic || update.is_on_topic());

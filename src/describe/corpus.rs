@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::java::{JavaFile, Kind, Member, TokenKind, erase, is_keyword};
 use crate::javadoc::markup;
+use crate::metrics::Bleu;
 use crate::words;
 
 /// A body's first words tell what it is about; the rest would drown out the header.
@@ -17,6 +18,10 @@ pub struct Method {
     /// The rest of its name, or a constructor's class.
     pub noun: String,
     pub class: String,
+    /// The class with its package.
+    pub home: String,
+    /// Its index among the file's declarations.
+    pub place: usize,
     pub returns: Option<String>,
     /// Its header with an empty body, to compare with another method's.
     pub header: String,
@@ -43,7 +48,12 @@ impl Method {
                 && name != other.class
         };
         // A summary often has a synonym for the verb, so only the verbs themselves show whether the deed is the same.
-        self.verb != other.verb
+        // A getter's still suits its setter once the first word is changed.
+        let is_counterpart = self.home == other.home
+            && self.noun == other.noun
+            && text.split(' ').next() != summary.split(' ').next()
+            && !said.iter().any(|stem| ["true", "null"].contains(&&**stem));
+        (self.verb != other.verb && !is_counterpart)
             || words::are_opposed(&self.noun, &other.noun)
             || says_too_much
             || misses_the_difference
@@ -94,6 +104,8 @@ impl Method {
             header: format!("{} {}({declared}) {{}}", member.result.as_deref().unwrap_or_default(), member.name),
             words: [name, parameters, result, words::split(&class), body].concat().into_iter().unique().collect(),
             terms,
+            home: format!("{}.{}", member.file.package, member.owner),
+            place: member.index,
             class,
         }
     }
@@ -106,6 +118,10 @@ pub struct Documented {
 }
 
 impl Documented {
+    pub fn bleu(&self, text: &str) -> Bleu {
+        Bleu::new(&markup::wording(text), &markup::wording(&self.summary))
+    }
+
     pub fn all_in(file: &JavaFile) -> Vec<Self> {
         let documented = |member: Member| {
             let summary = member.comment()?.summary()?.text.clone();
@@ -117,5 +133,23 @@ impl Documented {
             .filter(|member| member.is_callable() && member.doc.is_some() && !member.is_generated())
             .filter_map(documented)
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_getters_sentence_suits_only_its_own_setter_and_only_with_another_verb() {
+        let source =
+            b"class Dial { int getAngle() { return angle; } void setAngle(int angle) {} void setTilt(int tilt) {} }";
+        let file = JavaFile::parse(source).unwrap();
+        let [getter, setter, other] = file.members().skip(1).map(Method::of).collect_array().unwrap();
+        let summary = "Gets the angle in degrees.";
+        assert!(!getter.is_foreign_to(&setter, summary, "Sets the angle in degrees."));
+        assert!(getter.is_foreign_to(&setter, summary, summary));
+        assert!(getter.is_foreign_to(&other, summary, "Sets the tilt in degrees."));
+        assert!(getter.is_foreign_to(&setter, "Gets the angle, or null.", "Sets the angle, or null."));
     }
 }

@@ -3,12 +3,15 @@
 mod comment;
 mod corpus;
 mod ensum;
+mod summarizers;
 mod template;
+mod weights;
 
 use anyhow::Result;
 pub use corpus::{Documented, Method};
-pub use ensum::{Describer, Proposal, Rehearsal, Summarizer, hold_out};
+pub use ensum::{Describer, Proposal, Rehearsal, hold_out};
 use rustc_hash::FxHashSet;
+pub use summarizers::Summarizer;
 
 use crate::engine::{Change, Engine};
 use crate::finding::{FileReport, Finding, Reason, Repair, Report, display_path};
@@ -66,6 +69,7 @@ pub fn findings(
             fix: None,
             origin: None,
             range: start..start,
+            focus: Vec::new(),
             member: member.index,
             code: member.code_hash(),
         })

@@ -6,35 +6,48 @@ use rustc_hash::FxHashMap;
 use super::{Documented, Method};
 use crate::javadoc::{Part, Prose};
 use crate::propose::editor::spelled_out;
+use crate::propose::frame::Frame;
 use crate::words;
 
-const AS_WORDS: &str = "\u{1}";
-const AS_CODE: &str = "\u{2}";
 /// A frame that fewer methods share is one author's sentence, not the project's habit.
 const MIN_USES: usize = 3;
 
-/// For each verb, the project's commonest sentence around the rest of the name: "Gets the ….".
-pub struct Frames(FxHashMap<String, String>);
+/// The project's habits, by the verb of a method's name.
+pub struct Frames {
+    /// The commonest sentence around the rest of the name: "Gets the ….".
+    sentences: FxHashMap<String, Frame>,
+    /// The words that summaries start with, the commonest last.
+    openings: FxHashMap<String, Vec<String>>,
+}
+
+/// The values that enough methods share, the commonest last.
+fn habits<T: Ord>(uses: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+    uses.sorted().dedup_with_count().filter(|(count, _)| *count >= MIN_USES).sorted().map(|(_, value)| value)
+}
 
 impl Frames {
     pub fn learn(corpus: &[Documented]) -> Self {
         let frame = |example: &Documented| {
-            let part = Part::alone(&example.summary);
-            let prose = Prose::new(&part);
-            let run = prose.find(&words::stems(&example.method.noun)).into_iter().next()?;
-            let bytes = prose.bytes(&run);
-            let is_code = prose.is_in_code(run.start) || words::looks_like_code(&part.text[bytes.clone()]);
-            let frame = format!(
-                "{}{}{}",
-                &part.text[..bytes.start],
-                if is_code { AS_CODE } else { AS_WORDS },
-                &part.text[bytes.end..]
-            );
+            let frame = Frame::around(&Prose::new(&Part::alone(&example.summary)), &example.method.noun)?;
             // A long frame says things that hold only for its own methods.
-            (prose.stems.len() - run.len() <= 4).then(|| (example.method.verb.clone(), frame))
+            (frame.wording().len() <= 4).then(|| (example.method.verb.clone(), frame))
         };
-        let counts = corpus.iter().filter_map(frame).counts().into_iter().filter(|(_, count)| *count >= MIN_USES);
-        Self(counts.sorted_by(|a, b| (a.1, &a.0).cmp(&(b.1, &b.0))).map(|(entry, _)| entry).collect())
+        let opening = |example: &Documented| {
+            let first = example.summary.split(' ').next().filter(|word| !["A", "An", "The", "This"].contains(word))?;
+            first.chars().all(char::is_alphabetic).then(|| (example.method.verb.clone(), first.to_owned()))
+        };
+        Self {
+            sentences: habits(corpus.iter().filter_map(frame)).collect(),
+            openings: habits(corpus.iter().filter_map(opening)).into_group_map().into_iter().collect(),
+        }
+    }
+
+    pub fn opening(&self, verb: &str) -> Option<&String> {
+        self.openings.get(verb)?.last()
+    }
+
+    pub fn can_open(&self, verb: &str, word: &str) -> bool {
+        self.openings.get(verb).is_some_and(|words| words.iter().any(|known| known == word))
     }
 
     pub fn summary(&self, method: &Method) -> Option<String> {
@@ -44,14 +57,11 @@ impl Frames {
             return None;
         }
         // A frame that links to a type suits only a noun that is one.
-        let suits = |frame: &&String| {
-            !noun.is_empty() && (!frame.contains("{@link") || method.header.contains(&format!("{} ", method.noun)))
+        let suits = |frame: &&Frame| {
+            !noun.is_empty() && (!frame.has_link() || method.header.contains(&format!("{} ", method.noun)))
         };
-        if let Some(frame) = self.0.get(&method.verb).filter(suits) {
-            let frame = ["a", "an"].iter().fold(frame.clone(), |frame, article| {
-                frame.replace(&format!(" {article} {AS_WORDS}"), &format!(" {} {AS_WORDS}", words::article(&noun)))
-            });
-            return Some(frame.replace(AS_WORDS, &noun).replace(AS_CODE, &method.noun));
+        if let Some(frame) = self.sentences.get(&method.verb).filter(suits) {
+            return Some(frame.fill(&method.noun));
         }
         let class = spelled_out(&method.class);
         Some(match (method.verb.as_str(), method.returns.as_deref()) {

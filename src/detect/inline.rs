@@ -51,7 +51,9 @@ pub fn check(change: &CodeChange) -> Vec<InlineFault> {
             return None;
         }
         let mentions = renames.iter().flat_map(|&(old, new)| {
-            markup::variable_mentions(written, old).into_iter().map(move |range| (old, Splice::new(range, new)))
+            markup::variable_mentions(written, old, |word| change.old.has(word))
+                .into_iter()
+                .map(move |range| (old, Splice::new(range, new)))
         });
         let (names, splices): (Vec<_>, Vec<_>) = mentions.unzip();
         let message = format!("the comment says `{}`, which is now `{}`", names.first()?, splices.first()?.text);

@@ -1,7 +1,7 @@
 //! `@param` tags against the parameters and type parameters.
 
 use super::{Case, Fault, Need, Rule, prose};
-use crate::java::{Kind, ListChange, Parameter, Successor};
+use crate::java::{CodeToken, Kind, ListChange, Parameter, Role, Successor};
 use crate::javadoc::{Edit, Prose, markup};
 use crate::words;
 
@@ -55,7 +55,11 @@ impl List<'_> {
         let noun = self.noun;
         let Some(tag) = self.tag(case, name) else {
             let new = &successor.filter(|next| next.is_rename)?.name;
-            let mentions = self.mentions(case, name, new);
+            // Without a tag, a name that the method still uses for a field or a type is more likely about that.
+            let is_other = |token: &CodeToken| token.text.eq_ignore_ascii_case(name) && token.role != Role::Parameter;
+            let is_ambiguous =
+                !self.is_types && words::looks_like_code(name) && case.change.new.tokens.iter().any(is_other);
+            let mentions = if is_ambiguous { Vec::new() } else { self.mentions(case, name, new) };
             let message = format!("the text still says `{name}`, but that {noun} is now `{new}`");
             return (!mentions.is_empty()).then(|| Fault::likely(Rule::StaleMention, message).suggesting(mentions));
         };
@@ -101,7 +105,7 @@ impl List<'_> {
         let parts = case.comment.parts.iter().enumerate().filter(|(_, part)| part.describes_behaviour());
         let edits = parts.flat_map(|(index, part)| {
             let example = part.text.find("<pre").unwrap_or(part.text.len());
-            let mentions = markup::variable_mentions(&part.text, old).into_iter();
+            let mentions = markup::variable_mentions(&part.text, old, |word| case.change.old.has(word)).into_iter();
             let described = mentions.filter(move |range| (part.description_start()..example).contains(&range.start));
             described.map(move |range| Edit::replace(index, range, new))
         });

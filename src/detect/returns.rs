@@ -19,7 +19,8 @@ pub fn check(case: &Case) -> Vec<Fault> {
         |part: &Part| part.tag().is_none() && part.text.contains("eturns") && Prose::new(part).names(&erase(new));
     let is_documented =
         inline.is_some() || comment.tags("return").next().is_some() || comment.parts.iter().any(says_so);
-    if old != "void" || Shape::of(new) == Shape::Nothing || is_documented || !case.uses_tags() {
+    if old != "void" || Shape::of(new) == Shape::Nothing || new.ends_with("Void>") || is_documented || !case.uses_tags()
+    {
         return Vec::new();
     }
     let fault = Fault::likely(Rule::ReturnAdded, format!("the method now returns `{new}`, and has no `@return` tag"));

@@ -85,7 +85,14 @@ fn left_behind(
     // A tag for a superclass of what is thrown now is still true.
     let still_covers = |other: &str| match Lineage::of(other, new.file) {
         Some(lineage) => lineage.includes(&name),
-        None => name == "RuntimeException" || words::split(&name).iter().all(|word| words::split(other).contains(word)),
+        // A class that is named after the old one, or much like it while that is still imported, likely extends it.
+        None => {
+            let (own, others) = (words::split(&name), words::split(other));
+            let shared = own.iter().filter(|word| others.contains(word)).count();
+            name == "RuntimeException"
+                || shared == own.len()
+                || (shared > 1 && is_checked.is_none() && new.file.uses(&name))
+        }
     };
     let is_swapped = was_thrown && successor.is_some_and(|other| thrown.contains(&other));
     let is_likely = !successor.is_some_and(still_covers)

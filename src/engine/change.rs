@@ -70,6 +70,15 @@ struct Checked {
 
 impl Engine {
     pub fn check(&self, change: &Change) -> Result<Report> {
+        self.check_with(change, change.repository)
+    }
+
+    /// As [`Self::check`], but without a search for references in files outside the change.
+    pub fn check_alone(&self, change: &Change) -> Result<Report> {
+        self.check_with(change, None)
+    }
+
+    fn check_with(&self, change: &Change, searched: Option<(&Repository, &Scope)>) -> Result<Report> {
         let files = change.files.iter().filter(|file| self.checks.covers(&file.path)).collect_vec();
         let mut results = in_parallel(&files, |file| self.check_file(change, file, &Lost::default()));
 
@@ -92,7 +101,7 @@ impl Engine {
             {
                 *result = self.check_file(change, file, &lost);
             }
-            if let Some((repository, scope)) = change.repository {
+            if let Some((repository, scope)) = searched {
                 others = repository.files_referring(scope, &needles)?;
                 others.extend(repository.files_naming(scope, &classes)?);
                 others = others.into_iter().unique_by(|other| other.path.clone()).collect();
@@ -144,7 +153,7 @@ impl Engine {
     }
 
     /// One file's own faults, and what references to it may have lost.
-    pub fn compare<'a>(
+    fn compare<'a>(
         &'a self,
         path: &'a str,
         old: &JavaFile,

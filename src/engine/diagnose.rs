@@ -1,9 +1,11 @@
 //! Collects the faults of one changed declaration.
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::Engine;
 use crate::detect::learned::{self, Evidence};
+use crate::detect::prose::Clue;
 use crate::detect::{self, Case, Fault, Need};
 use crate::javadoc::markup;
 use crate::rule::Rule;
@@ -12,7 +14,8 @@ use crate::rule::Rule;
 const STRONG_CLUE: f32 = 0.6;
 
 impl Engine {
-    pub fn diagnose(&self, case: &Case) -> Result<Vec<Fault>> {
+    /// `weigh` lets a caller that knows more drop a clue, or change its strength.
+    pub fn diagnose(&self, case: &Case, weigh: impl Fn(Clue) -> Option<Clue>) -> Result<Vec<Fault>> {
         let mut faults = detect::tag_faults(case);
         let Some(previous) = case.previous.as_ref().filter(|_| !case.change.pair.new.is_type()) else {
             return Ok(faults);
@@ -24,6 +27,7 @@ impl Engine {
         let mut parts = detect::evidence(&case.change, &case.comment, &|name| file.uses(name));
         // Whoever edited the comment has read it: only strong clues against the parts that they left still count.
         parts.iter_mut().for_each(|part| {
+            part.clues = part.clues.drain(..).filter_map(&weigh).sorted_by_key(|clue| !clue.is_strong).collect();
             part.clues.retain(|clue| {
                 (is_untouched || clue.is_strong)
                     && (!is_field || clue.rule == Rule::StaleValue)

@@ -57,7 +57,7 @@ impl<'a> FileCheck<'a> {
             return Ok(());
         }
         self.add_inline(pair, None);
-        Case::new(pair).map_or(Ok(()), |case| self.add_faults(&case, self.engine.diagnose(&case)?))
+        Case::new(pair).map_or(Ok(()), |case| self.add_faults(&case, self.engine.diagnose(&case, Some)?))
     }
 
     /// Finds repairs for the faults of a doc comment.
@@ -146,7 +146,11 @@ impl<'a> FileCheck<'a> {
             let safe = faults.iter().filter(|(fault, _)| fault.is_safe).flat_map(|(fault, _)| &fault.edits);
             let all = faults.iter().flat_map(|(fault, supplied)| supplied.iter().chain(&fault.edits));
             let finding = self.finding(member, member.doc.clone()?, faults);
-            Some(Finding { fix: repair(safe.collect()), suggestion: repair(all.collect()), ..finding })
+            // A tag that is missing belongs among the others.
+            let tags = || comment.parts.iter().positions(|part| part.tag().is_some()).collect_vec();
+            let parts = faults.iter().flat_map(|(fault, _)| fault.part.map_or_else(tags, |part| vec![part]));
+            let focus = parts.flat_map(|part| comment.lines_of(part)).sorted().dedup().collect();
+            Some(Finding { fix: repair(safe.collect()), suggestion: repair(all.collect()), focus, ..finding })
         };
         self.faults.docs.iter().filter_map(finding).chain(inline).sorted_by_key(|finding| finding.range.start).collect()
     }
@@ -181,6 +185,7 @@ impl<'a> FileCheck<'a> {
             fix: None,
             origin: faults.iter().filter_map(|(fault, _)| fault.origin.clone()).min_by_key(|origin| origin.time),
             range,
+            focus: Vec::new(),
             member: member.index,
             code: member.code_hash(),
         }

@@ -5,10 +5,10 @@ use crate::rank::Ranked;
 use crate::settings::Sensitivity;
 
 /// `suggest` calls a text shown from this confidence on.
-pub const SHOWN: f32 = 0.47;
+pub const SHOWN: f32 = 0.5;
 
-/// The share of the usual confidence that an LLM's text needs.
-const LOWER_BAR: f32 = 0.2;
+/// The share of the usual confidence that an LLM's text needs, if it keeps to the subject.
+const LOWER_BAR: f32 = 0.05;
 
 /// The thresholds of one sensitivity. `docs/evaluation.md` shows what they catch.
 #[derive(Clone, Copy, Debug)]
@@ -63,9 +63,10 @@ impl Gate {
     /// Confidence is the chance of the developer's own words. An LLM's text is often right in other words, and so is
     /// a plain swap of the very name that a strong clue is about.
     pub fn offer<'a>(self, ranked: &'a [Ranked], strong_clue: Option<&Clue>) -> Option<&'a Ranked> {
-        let best = ranked
-            .first()
-            .filter(|best| best.confidence >= self.suggestion * if best.is_given { LOWER_BAR } else { 1.0 });
-        best.or_else(|| ranked.iter().find(|text| text.is_mirror && strong_clue.is_some_and(|clue| clue.is_swap)))
+        let best = ranked.first().filter(|best| best.confidence >= self.suggestion);
+        let is_fair =
+            |text: &&Ranked| text.is_given && text.is_grounded && text.confidence >= LOWER_BAR * self.suggestion;
+        best.or_else(|| ranked.iter().find(is_fair))
+            .or_else(|| ranked.iter().find(|text| text.is_mirror && strong_clue.is_some_and(|clue| clue.is_swap)))
     }
 }

@@ -1,17 +1,24 @@
 //! Replays history: takes each change to a documented method, puts the old Javadoc back, and sees what is flagged.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use anyhow::Result;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{Table, share};
 use crate::engine::{Change, Engine};
-use crate::finding::{Finding, display_path};
-use crate::git::{HistoryRange, Repository, Scope};
-use crate::history::{self, PastChange, Sample};
-use crate::java::{self, JavaFile};
+use crate::finding::Finding;
+use crate::git::{ChangedFile, Commit, HistoryRange, Repository, Scope, Version};
+use crate::history::{self, Edits, PastChange, Sample};
+use crate::java::{self, JavaFile, Pair};
 use crate::text::{self, Splice};
 use crate::words;
+
+/// The files of this many commits are held at once.
+const STEP: usize = 128;
 
 #[derive(Serialize)]
 pub struct Replayed {
@@ -34,45 +41,66 @@ impl Replayed {
     }
 }
 
+/// One file of a commit, with its old comments put back.
+struct Restored {
+    file: ChangedFile,
+    /// Each documented method that changed, and where its comment is in the restored text.
+    changes: Vec<(Sample, Option<Range<usize>>)>,
+}
+
 pub fn replay(engine: &Engine, repository: &Repository, range: &HistoryRange) -> Result<Vec<Replayed>> {
     let commits = repository.history(range)?;
     let bar = history::progress(commits.len(), "commits");
-    let replayed = history::visit(
-        repository,
-        &commits,
-        &bar,
-        history::Edits::All,
-        |file| engine.checks.covers(&file.path),
-        |change| replay_file(engine, repository, change),
-    )?;
-    Ok(replayed.into_iter().flatten().collect())
+    let is_wanted = |file: &ChangedFile| engine.checks.covers(&file.path);
+    let mut replayed = Vec::new();
+    for step in commits.chunks(STEP) {
+        let restored =
+            history::visit(repository, step, &bar, Edits::All, is_wanted, |change| Ok(vec![restore(change)]))?;
+        let found = engine.for_each(&step.iter().zip(restored).collect_vec(), |(commit, files)| {
+            replay_commit(engine, repository, commit, files)
+        })?;
+        replayed.extend(found.into_iter().flatten());
+    }
+    Ok(replayed)
 }
 
-fn replay_file(engine: &Engine, repository: &Repository, change: &PastChange) -> Result<Vec<Replayed>> {
+fn restore(change: &PastChange) -> Restored {
+    let put_back = |pair: Pair| Some(Splice::new(pair.new.doc.clone()?, pair.old.doc_text()?));
+    let splices = java::pair(&change.old, &change.new).into_iter().filter_map(put_back).collect_vec();
+    let bytes: Arc<[u8]> = text::encode(&text::splice(&change.new.text, &splices))[..].into();
     let changed = change.documented_changes();
-    if changed.is_empty() {
+    let parsed = if changed.is_empty() { None } else { JavaFile::parse(&bytes).ok() };
+    let with_place = |pair: Pair| {
+        let doc = parsed.as_ref()?.declarations.get(pair.new.index)?.doc.clone();
+        Some((Sample::new(change.commit, pair), doc))
+    };
+    let changes = changed.into_iter().filter_map(with_place).collect();
+    Restored { file: ChangedFile { new: Version::Bytes(bytes), ..change.file.clone() }, changes }
+}
+
+fn replay_commit(
+    engine: &Engine,
+    repository: &Repository,
+    commit: &Commit,
+    files: &[Restored],
+) -> Result<Vec<Replayed>> {
+    if files.iter().all(|restored| restored.changes.is_empty()) {
         return Ok(Vec::new());
     }
-    let restore = |pair: java::Pair| Some(Splice::new(pair.new.doc.clone()?, pair.old.doc_text()?));
-    let splices = java::pair(&change.old, &change.new).into_iter().filter_map(restore).collect_vec();
-    let Ok(restored) = JavaFile::parse(&text::encode(&text::splice(&change.new.text, &splices))) else {
-        return Ok(Vec::new());
-    };
-    // Wording is borrowed from the folder as it was before the commit, which cannot hold the answer.
-    let parent = format!("{}^", change.commit.id);
+    // Wording is borrowed from each folder as it was before the commit, which cannot hold the answer.
+    let parent = format!("{}^", commit.id);
     let before = Scope::Range { base: parent.clone(), head: parent };
-    let around = Change { files: Vec::new(), repository: Some((repository, &before)) };
-    let (path, neighbours) =
-        (display_path(&change.file.path), |text: &str| around.neighbours(&change.file.old_path, text));
-    let findings = engine.compare(&path, &change.old, &restored, &neighbours, &Default::default())?.0.findings();
-    let replayed = |pair: java::Pair| {
-        let is_its_doc = |finding: &&Finding| {
-            finding.member == pair.new.index
-                && restored.declarations[finding.member].doc.as_ref() == Some(&finding.range)
-        };
-        Replayed { sample: Sample::new(change, pair), finding: findings.iter().find(is_its_doc).cloned() }
-    };
-    Ok(changed.into_iter().map(replayed).collect())
+    let changed = files.iter().map(|restored| restored.file.clone()).collect();
+    let report = engine.check_alone(&Change { files: changed, repository: Some((repository, &before)) })?;
+    let findings: FxHashMap<_, _> =
+        report.located().map(|(file, finding)| ((&file.source.path, &finding.range), finding)).collect();
+    let replayed = files.iter().flat_map(|Restored { file, changes }| {
+        changes.iter().map(|(sample, doc)| Replayed {
+            sample: sample.clone(),
+            finding: doc.as_ref().and_then(|doc| findings.get(&(&file.path, doc))).copied().cloned(),
+        })
+    });
+    Ok(replayed.collect())
 }
 
 pub fn table(replayed: &[Replayed]) -> Table {

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
+use rayon::prelude::*;
 use strum::IntoEnumIterator;
 
 use super::{Table, mean};
@@ -10,22 +11,42 @@ use crate::describe::{Describer, Documented, Proposal, Rehearsal, Summarizer, ho
 use crate::javadoc::markup;
 use crate::metrics;
 
-pub fn table(corpus: &[Documented]) -> Result<Table> {
+const FOLDS: usize = 10;
+/// A tenth of a small repository is too few to measure by, so further tenths are hidden in turn up to this many.
+const ENOUGH: usize = 1000;
+
+/// A method whose summary was hidden, and what was written for it.
+struct Hidden {
+    example: Documented,
+    proposals: Vec<Proposal>,
+    pick: Option<Proposal>,
+    /// The gates that let the pick through.
+    passed: Vec<assure::Method>,
+}
+
+fn hide(corpus: &[Documented], fold: usize) -> Result<Vec<Hidden>> {
     let too_few = || format!("{} documented methods are too few to measure with", corpus.len());
-    let (hidden, rest) = hold_out(corpus, 10);
+    let (hidden, rest) = hold_out(corpus, fold, FOLDS);
     let rehearsal = Rehearsal::new(&rest).with_context(too_few)?;
     let weights = rehearsal.weights();
+    let gates = assure::Method::iter().map(|method| rehearsal.thresholds(&weights, method)).collect_vec();
     let describer = Describer::untuned(rest);
-    let proposals = hidden.iter().map(|example| describer.proposals(&example.method, None)).collect_vec();
+    let describe = |example: Documented| {
+        let proposals = describer.proposals(&example.method, None);
+        let pick = Proposal::best(&proposals, &weights).cloned();
+        let passed = gates.iter().filter(|&&gate| pick.as_ref().is_some_and(|pick| pick.passes(gate)));
+        Hidden { passed: passed.map(|gate| gate.method).collect(), example, proposals, pick }
+    };
+    Ok(hidden.into_par_iter().map(describe).collect())
+}
 
+pub fn table(corpus: &[Documented]) -> Result<Table> {
+    let folds = 0..(ENOUGH * FOLDS).div_ceil(corpus.len().max(1)).min(FOLDS);
+    let hidden: Vec<_> = folds.map(|fold| hide(corpus, fold)).flatten_ok().collect::<Result<_>>()?;
     let mut table =
         Table::new("Hidden summaries", &["written by", "methods", "preserved", "BLEU-4", "METEOR", "ROUGE-L"]);
-    let mut add = |name: String, write: &dyn Fn(&[Proposal]) -> Option<String>| {
-        let written = hidden
-            .iter()
-            .zip(&proposals)
-            .filter_map(|(example, proposals)| Some((example, write(proposals)?)))
-            .collect_vec();
+    let mut add = |name: String, write: &dyn Fn(&Hidden) -> Option<String>| {
+        let written = hidden.iter().filter_map(|one| Some((&one.example, write(one)?))).collect_vec();
         let bleu = corpus_bleu(&written.iter().map(|(example, text)| example.bleu(text)).collect_vec());
         let average = |metric: fn(&[String], &[String]) -> f32| {
             mean(
@@ -40,18 +61,16 @@ pub fn table(corpus: &[Documented]) -> Result<Table> {
             [written.len() as f32 / hidden.len() as f32, bleu, average(metrics::meteor), average(metrics::rouge_l)],
         );
     };
+    // Having no summary counts as an empty one, so that all rows above the gates cover the same methods.
+    let text = |proposal: Option<&Proposal>| proposal.map(|proposal| proposal.text.clone()).unwrap_or_default();
     for summarizer in Summarizer::iter().filter(|&summarizer| summarizer != Summarizer::Llm) {
-        // Having no summary counts as an empty one, so that all rows above the gates cover the same methods.
-        add(summarizer.to_string(), &|all| {
-            Some(all.iter().find(|one| one.summarizer == summarizer).map(|one| one.text.clone()).unwrap_or_default())
+        add(summarizer.to_string(), &|one| {
+            Some(text(one.proposals.iter().find(|draft| draft.summarizer == summarizer)))
         });
     }
-    add("Ensum".to_owned(), &|all| Some(weights.pick(all).map(|pick| pick.text.clone()).unwrap_or_default()));
+    add("Ensum".to_owned(), &|one| Some(text(one.pick.as_ref())));
     for method in assure::Method::iter() {
-        let thresholds = rehearsal.thresholds(weights, method);
-        add(format!("Ensum with {method}"), &|all| {
-            weights.pick(all).filter(|pick| pick.passes(thresholds)).map(|pick| pick.text.clone())
-        });
+        add(format!("Ensum with {method}"), &|one| one.passed.contains(&method).then(|| text(one.pick.as_ref())));
     }
     Ok(table)
 }

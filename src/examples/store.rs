@@ -84,5 +84,5 @@ pub fn learn(repository: &Repository, checks: &Checks, path: &Path) -> Result<(u
 pub fn examples_in(change: &PastChange) -> Vec<Request> {
     let pairs = change.documented_changes().into_iter().filter(|pair| pair.old.doc_text() != pair.new.doc_text());
     let short = pairs.filter(|pair| pair.old.source().len().max(pair.new.source().len()) <= MAX_CODE_BYTES);
-    short.flat_map(|pair| Sample::new(change, pair).rewrites("")).filter(Request::is_on_topic).collect()
+    short.flat_map(|pair| Sample::new(change.commit, pair).rewrites("")).filter(Request::is_on_topic).collect()
 }

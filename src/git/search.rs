@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use bstr::ByteSlice;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::raw::{self, ChangedFile, Version};
 use super::{Repository, Scope};
@@ -18,14 +19,14 @@ impl Repository {
         Ok(files)
     }
 
-    /// The Java files that hold one of the words. This reads every file, so it is for rare events.
+    /// The Java files that may hold one of the words. This reads every file, so it is for rare events.
     pub fn files_naming(&self, scope: &Scope, words: &[&str]) -> Result<Vec<ChangedFile>> {
         if words.is_empty() {
             return Ok(Vec::new());
         }
         let (place, prefix) = match scope {
             Scope::Range { head, .. } => (vec![head.as_str()], format!("{head}:")),
-            // The work tree is quicker to search than the index, and nearly the same.
+            // The work tree is quicker to search than the index, and the files that differ are added below.
             _ => (Vec::new(), String::new()),
         };
         let args = [
@@ -34,9 +35,22 @@ impl Repository {
             &["--", raw::JAVA_FILES],
         ];
         // git fails where nothing matches.
-        let found = self.git_with_input(&args.concat(), words.join("\n").as_bytes()).unwrap_or_default();
+        let mut found = self.git_with_input(&args.concat(), words.join("\n").as_bytes()).unwrap_or_default();
+        if *scope == Scope::Staged {
+            found.extend(self.git(&["diff-files", "--name-only", "-z", "--no-relative", "--", raw::JAVA_FILES])?);
+        }
         let paths = found.split_str("\0").filter_map(|path| path.strip_prefix(prefix.as_bytes())?.to_path().ok());
-        self.list_exactly(scope, &paths.filter(|path| !path.as_os_str().is_empty()).collect::<Vec<_>>())
+        self.list_exactly(scope, &paths.filter(|path| !path.as_os_str().is_empty()).unique().collect_vec())
+    }
+
+    /// The names of a commit's files in any language of the JVM, without their extensions.
+    pub fn file_stems(&self, commit: &str) -> Result<FxHashSet<String>> {
+        let listing = self.git(&["ls-tree", "-r", "-z", "--full-tree", "--name-only", commit])?;
+        let stem = |path: &[u8]| {
+            let (stem, extension) = path.to_path().ok()?.file_name()?.to_str()?.split_once('.')?;
+            ["java", "kt", "scala", "groovy"].contains(&extension).then(|| stem.to_owned())
+        };
+        Ok(listing.split_str("\0").filter_map(stem).collect())
     }
 
     /// As [`Self::list`], but no path means no file, and there may be more than a command line holds.

@@ -50,14 +50,17 @@ pub fn read(blobs: &mut Blobs, id: git2::Oid) -> Result<Option<JavaFile>> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Edits {
     All,
-    /// Those in which a doc comment changed: about one in three.
+    /// Those in which a doc comment changed.
     ToComments,
 }
 
 /// Found without lexing. A `/**` in a string only makes a span longer, so no edit is missed.
 fn has_edited_doc(old: &[u8], new: &[u8]) -> bool {
     fn docs(source: &[u8]) -> impl Iterator<Item = &[u8]> {
-        source.find_iter("/**").filter_map(|start| Some(&source[start..start + source[start..].find("*/")?]))
+        let spans = move |open, close| {
+            source.find_iter(open).filter_map(move |start| Some(&source[start..start + source[start..].find(close)?]))
+        };
+        spans("/**", "*/").chain(spans("///", "\n"))
     }
     let kept: FxHashSet<_> = docs(new).collect();
     docs(old).any(|doc| !kept.contains(doc))

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::PastChange;
+use crate::git::Commit;
 use crate::java::{Pair, TokenKind};
 use crate::javadoc::{Comment, Part, markup};
 use crate::request::Request;
@@ -32,21 +32,21 @@ pub struct Update {
 }
 
 impl Sample {
-    pub fn new(change: &PastChange, pair: Pair) -> Self {
+    pub fn new(commit: &Commit, pair: Pair) -> Self {
         let [old_doc, new_doc] = [pair.old, pair.new].map(|member| member.doc_text().unwrap_or_default());
         let reworded =
             old_doc != new_doc && Comment::parse(old_doc, "").wording() != Comment::parse(new_doc, "").wording();
         let names = pair.old.code_tokens().iter().filter(|token| token.kind == TokenKind::Word);
-        let names = names.map(|token| token.text(&change.old.text)).unique();
+        let names = names.map(|token| token.text(&pair.old.file.text)).unique();
         Self {
-            commit: change.commit.id.clone(),
-            time: change.commit.time,
+            commit: commit.id.clone(),
+            time: commit.time,
             method: pair.new.label(),
             old_code: text::readable(pair.old.source()),
             new_code: text::readable(pair.new.source()),
             old_doc: text::readable(old_doc),
             new_doc: reworded.then(|| text::readable(new_doc)),
-            vanished: names.filter(|name| !change.new.uses(name)).map(text::readable).collect(),
+            vanished: names.filter(|name| !pair.new.file.uses(name)).map(text::readable).collect(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{ListChange, Member, Pair, Parameter, TokenKind, is_keyword};
@@ -142,6 +143,38 @@ impl<'a> Side<'a> {
             depth == 0
         });
         header.any(|token| matches!(token.text, "Nullable" | "CheckForNull")) || self.gives_null()
+    }
+
+    /// Whether a parameter may be `null`, where its annotation or a check at the start of the body says.
+    pub fn takes_null(&self, name: &str) -> Option<bool> {
+        let at = self.tokens.iter().position(|token| token.role == Role::Parameter && token.text == name)?;
+        let (mut depth, mut annotations) = (0, Vec::new());
+        for token in self.tokens[..at].iter().rev() {
+            match token.text {
+                ">" | ")" => depth += 1,
+                "<" | "(" if depth > 0 => depth -= 1,
+                "," | "(" if depth == 0 => break,
+                text if depth == 0 && token.role == Role::Annotation => annotations.push(text.to_lowercase()),
+                _ => {}
+            }
+        }
+        // A check within a branch holds only for some calls, and one after an assignment is of another value.
+        let is_plain = |code: &(&str, &str, &str, &str)| match *code {
+            ("if" | "?" | "->" | "for" | "switch" | "while" | "catch" | "&&" | "||", ..) => false,
+            (";" | "{", target, "=", _) => target != name,
+            _ => true,
+        };
+        let start = self.tokens[at..].iter().map(|token| token.text).tuple_windows();
+        let is_checked = start.take_while(is_plain).any(|code| {
+            matches!(code, ("requireNonNull" | "checkNotNull" | "notNull", "(", argument, "," | ")") if argument == name)
+        });
+        let has = |names: [&str; 2]| annotations.iter().any(|annotation| names.contains(&annotation.as_str()));
+        // Before an array, the annotation may be about its elements.
+        let is_array = ["]", "...", "."].contains(&self.tokens[at - 1].text);
+        match (has(["nullable", "checkfornull"]) && !is_array, has(["nonnull", "notnull"]) || is_checked) {
+            (allows, refuses) if allows != refuses => Some(allows),
+            _ => None,
+        }
     }
 
     /// Whether a `return` statement gives `null` itself.

@@ -186,7 +186,9 @@ impl Reader<'_> {
             "spread_parameter" => (children(node).pop()?, "...".to_owned()),
             _ => return None,
         };
-        Some(Parameter { name: self.field_text(declarator, "name")?, ty: self.field_text(node, "type")? + &suffix })
+        // The grammar takes an annotated receiver, `@Nonnull Pool this`, for a parameter.
+        let name = self.field_text(declarator, "name").filter(|name| name != "this")?;
+        Some(Parameter { name, ty: self.field_text(node, "type")? + &suffix })
     }
 
     fn type_parameter(&self, node: Node) -> Parameter {

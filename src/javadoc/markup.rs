@@ -41,7 +41,7 @@ pub fn identifiers(text: &str) -> Vec<Range<usize>> {
 }
 
 /// Where the text surely speaks of the variable `name`, and not of an English word or a member with that name.
-pub fn variable_mentions(text: &str, name: &str) -> Vec<Range<usize>> {
+pub fn variable_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
     if !text.contains(name) {
         return Vec::new();
     }
@@ -60,12 +60,19 @@ pub fn variable_mentions(text: &str, name: &str) -> Vec<Range<usize>> {
             });
             text[span.clone()].starts_with(['/', '@']) || before.ends_with("--") || before.ends_with('?') || is_file
         });
+        // `end-start` is a difference, and `retry-limit` a name of something else.
+        let joined = [
+            before.strip_suffix('-').and_then(|rest| rest.rsplit(|c| !is_identifier_char(c)).next()),
+            after.strip_prefix('-').and_then(|rest| rest.split(|c| !is_identifier_char(c)).next()),
+        ];
+        let is_compound = span.is_some()
+            && joined.into_iter().flatten().any(|word| word.starts_with(char::is_alphabetic) && !code_has(word));
         let is_member = before.ends_with(['.', '#', '@', '/', '&']) || after.starts_with('(');
         let is_html = before.ends_with('<') && after.starts_with('>') && name.contains(char::is_lowercase);
         let emphasised = NAME_SPANS.iter().any(|(open, close)| before.ends_with(open) && after.starts_with(close));
         let in_reference = references.iter().any(|reference| reference.range.contains(&range.start));
         let is_code = span.is_some() || emphasised || words::looks_like_code(name);
-        is_code && !(is_member || is_other_code || is_html || in_string || in_reference)
+        is_code && !(is_member || is_other_code || is_compound || is_html || in_string || in_reference)
     };
     identifiers(text).into_iter().filter(|range| text[range.clone()] == *name).filter(is_mention).collect()
 }

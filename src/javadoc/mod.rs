@@ -8,6 +8,7 @@ mod prose;
 mod wrap;
 
 pub use edit::{Edit, Style};
+use itertools::Itertools;
 use layout::Line;
 pub use parts::{Part, PartKind};
 pub use prose::Prose;
@@ -45,6 +46,11 @@ impl Comment {
     /// The index of the `@param` tag for `size` or `<T>`.
     pub fn param(&self, name: &str) -> Option<usize> {
         self.tags("param").find(|(_, part)| part.argument() == Some(name)).map(|(index, _)| index)
+    }
+
+    /// The lines that a part stands on, counted from the comment's first.
+    pub fn lines_of(&self, part: usize) -> impl Iterator<Item = usize> {
+        self.lines.iter().positions(move |line| line.words.iter().any(|word| word.part == part))
     }
 
     pub fn inherits(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Candidate texts: from the offline editor, from other comments, and from an LLM.
 
 pub mod editor;
+pub mod frame;
 pub mod llm;
 pub mod wording;
 

@@ -76,10 +76,32 @@ impl<'a> Subject<'a> {
         Self { change, prose: Prose::new(part), events: events::of_part(change, part), names, news, identifiers }
     }
 
+    /// Whether the code change touches what the part is about: its parameter, the result, or for a summary either.
+    ///
+    /// JITDATA selects its samples in this way, so figures on this subset are comparable with those on JITDATA.
+    pub fn is_on_topic(&self) -> bool {
+        let (change, part) = (self.change, self.prose.part);
+        let is_returned = |token: &CodeToken| token.role == Role::Returned;
+        let result = change.result_change().is_some() || change.deleted().chain(change.inserted()).any(is_returned);
+        match part.category() {
+            "param" => change.changed_parameters().any(|(old, _)| part.argument() == Some(&old.name)),
+            "return" => result,
+            "summary" => result || change.changed_parameters().next().is_some(),
+            _ => false,
+        }
+    }
+
     pub fn rewrite(&self, text: &str) -> Rewrite {
         let part = Part::alone(text);
         let stems = Prose::new(&part).stems;
         Rewrite { hunks: diff::hunks(&self.prose.stems, &stems), stems, argument: part.argument().map(str::to_owned) }
+    }
+
+    pub fn is_grounded(&self, text: &str) -> bool {
+        let stems =
+            Prose::new(&Part::alone(text)).stems.into_iter().filter(|stem| !words::is_filler(stem)).collect_vec();
+        let known = stems.iter().filter(|stem| self.prose.has(stem) || self.change.word(stem).new.is_some());
+        2 * known.count() >= stems.len()
     }
 
     pub fn deleted<'r>(&'r self, rewrite: &'r Rewrite) -> impl Iterator<Item = &'r String> {
@@ -165,7 +187,7 @@ impl<'a> Subject<'a> {
         }
     }
 
-    fn candidate_row(&self, candidate: &Candidate) -> Row {
+    pub(super) fn candidate_row(&self, candidate: &Candidate) -> Row {
         let (mut row, category) = (Row::default(), self.prose.part.category());
         let rewrite = self.rewrite(&candidate.text);
         let origins = candidate.origins.iter().unique().take(10).collect_vec();
@@ -301,20 +323,7 @@ impl Request {
         task(&Subject::new(&change, &Part::alone(&self.old_comment)))
     }
 
-    /// Whether the code change touches what the part is about: its parameter, the result, or for a summary either.
-    ///
-    /// JITDATA selects its samples in this way, so figures on this subset are comparable with those on JITDATA.
     pub fn is_on_topic(&self) -> bool {
-        self.with_subject(|subject| {
-            let (change, part) = (subject.change, subject.prose.part);
-            let is_returned = |token: &CodeToken| token.role == Role::Returned;
-            let result = change.result_change().is_some() || change.deleted().chain(change.inserted()).any(is_returned);
-            match part.category() {
-                "param" => change.changed_parameters().any(|(old, _)| part.argument() == Some(&old.name)),
-                "return" => result,
-                "summary" => result || change.changed_parameters().next().is_some(),
-                _ => false,
-            }
-        })
+        self.with_subject(|subject| subject.is_on_topic())
     }
 }

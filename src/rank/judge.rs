@@ -4,9 +4,10 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::features::{Rewrite, Subject};
-use super::{Finalist, edit_tokens};
+use super::{Finalist, edit_tokens, style};
 use crate::models::Models;
 use crate::network::{Row, bucket};
+use crate::propose::Candidate;
 use crate::{diff, words};
 
 /// The first row stands for "none of these". The order of the numbers is known to `models/training/judge.py`.
@@ -39,6 +40,9 @@ pub fn rows(models: &Models, subject: &Subject, finalists: &[Finalist]) -> Resul
     let asked = if finalists.iter().any(|finalist| finalist.likelihood.is_some()) { "asked" } else { "not asked" };
     first.add(&["editor", asked]);
     first.add(&["distinct", bucket(given.len())]);
+    first.add(&["length", category, bucket(subject.prose.stems.len())]);
+    first.add(&["topic", category, if subject.is_on_topic() { "on" } else { "off" }]);
+    first.add(&["code-hunks", bucket(subject.change.hunks.len())]);
     let row = |((finalist, rewrite), cosine): ((&Finalist, &Rewrite), &f32)| {
         let candidate = &finalist.candidate;
         let sources = [
@@ -86,9 +90,17 @@ pub fn rows(models: &Models, subject: &Subject, finalists: &[Finalist]) -> Resul
         };
         row.add(&["source", source, mode, asked]);
         row.add(&["source", source, mode, category]);
+        row.add(&["edit", category, bucket(subject.deleted(rewrite).count()), bucket(rewrite.inserted().count())]);
+        if let Some(origin) = candidate.origins.first() {
+            row.add(&["kind", origin.split(' ').next().unwrap_or_default()]);
+        }
         if candidate.votes > 0 {
             row.add(&["smaller", bucket(given.iter().filter(|other| other.size() < rewrite.size()).count())]);
             row.add(&["unchanged", bucket(usize::from(rewrite.size() == 0)), source]);
+            let rivals = given.iter().copied().filter(|other| !std::ptr::eq(*other, rewrite)).collect_vec();
+            style::add_features(&mut row, subject, &candidate.text, rewrite, &rivals);
+            row.ids
+                .extend(subject.candidate_row(&Candidate { text: candidate.text.clone(), ..Candidate::default() }).ids);
         }
         row
     };

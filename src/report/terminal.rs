@@ -14,7 +14,7 @@ const FRAME: Style = AnsiColor::Blue.on_default().bold();
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 const HELP: Style = AnsiColor::Cyan.on_default().bold();
-/// Of a comment without a suggestion, this many lines are shown.
+/// Of a comment without a suggestion, this many lines are shown: those at fault, if it has more.
 const MAX_PLAIN_LINES: usize = 12;
 
 /// How to act on the findings, in the place where they are shown.
@@ -100,7 +100,8 @@ pub fn write_finding(out: &mut impl Write, file: &FileReport, finding: &Finding,
     let hunks = diff::hunks(&edit.old, &edit.new);
     let lines = diff::merge(&hunks, edit.old.len());
     let is_shown = |at: usize| match hunks.is_empty() {
-        true => at < MAX_PLAIN_LINES,
+        true if lines.len() <= MAX_PLAIN_LINES || finding.focus.is_empty() => at < MAX_PLAIN_LINES,
+        true => finding.focus.iter().take(MAX_PLAIN_LINES).any(|&line| line == at),
         false => lines[at.saturating_sub(1)..lines.len().min(at + 2)].iter().any(|(op, _)| *op != Op::Equal),
     };
     let indent = edit.old[0].len() - edit.old[0].trim_start().len();

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,6 +20,11 @@ pub fn project(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
+/// The same for two updates that turn the same words into the same words.
+pub fn edit_of(update: &Request) -> u64 {
+    fingerprint([&update.old_comment, update.new_comment.as_deref().unwrap_or_default()].map(words::split))
+}
+
 /// Each has its answer in `new_comment`. An edit that an earlier file holds is not repeated.
 pub fn updates(paths: &[PathBuf]) -> Result<Vec<Request>> {
     let mut seen = FxHashSet::default();
@@ -32,13 +36,8 @@ pub fn updates(paths: &[PathBuf]) -> Result<Vec<Request>> {
         for (sample, request) in
             samples.iter().zip(found).flat_map(|(sample, found)| found.into_iter().map(move |r| (sample, r)))
         {
-            let edit = [&request.old_comment]
-                .into_iter()
-                .chain(&request.new_comment)
-                .map(|text| words::split(text))
-                .collect_vec();
             let count = per_commit.entry(sample.commit.clone()).or_default();
-            if *count < MAX_UPDATES_A_COMMIT && seen.insert(fingerprint(edit)) {
+            if *count < MAX_UPDATES_A_COMMIT && seen.insert(edit_of(&request)) {
                 *count += 1;
                 updates.push(request);
             }

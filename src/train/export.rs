@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::fingerprint;
 use super::mine::UNTOUCHED_ONE_IN;
 use crate::detect::{self, learned};
 use crate::history::Sample;
@@ -18,9 +19,10 @@ use crate::propose::editor::{self, neural};
 use crate::rank::features::Subject;
 use crate::rank::{self, edit_tokens, judge};
 use crate::request::Request;
-use crate::{jsonl, threads};
+use crate::{jsonl, threads, words};
 
 const CHUNK: usize = 4096;
+const UNCAUSED_ONE_IN: u64 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Stage {
@@ -92,10 +94,12 @@ fn given_texts(stage: Stage, request: &Request, stranger: &Request) -> Vec<Vec<S
             .text;
             let mut noisy = vec![rambling; 1 + request.old_code.len() % 3];
             noisy.extend(written.iter().take(request.new_code.len() % 2).cloned());
-            // A stronger LLM would have found the developer's text, as in LLMCup's augmentation.
+            // A stronger LLM would have found the developer's text, as in LLMCup's augmentation. It is not set against
+            // the first candidate, the minimal edit, since that teaches the judge to favour longer texts.
             let answer = request.new_comment.iter().filter(|_| !written.iter().any(|text| request.is_answer(text)));
-            let with_answer = answer.flat_map(|answer| written.iter().map(|other| vec![answer.clone(), other.clone()]));
-            [Vec::new(), written[..1].to_vec(), noisy]
+            let with_answer =
+                answer.flat_map(|answer| written[1..].iter().map(|other| vec![answer.clone(), other.clone()]));
+            [Vec::new(), vec![written[request.old_code.len() % written.len()].clone()], noisy]
                 .into_iter()
                 .chain(with_answer)
                 .chain(written.iter().cloned().combinations(2))
@@ -105,6 +109,14 @@ fn given_texts(stage: Stage, request: &Request, stranger: &Request) -> Vec<Vec<S
     }
 }
 
+/// An update that the change gives no cause for is a matter of taste, and a few of those teach as much as all.
+fn is_drawn(request: &Request, subject: &Subject) -> bool {
+    let is_lost = |stem: &String| subject.change.word(stem).is_gone() && !words::is_filler(stem);
+    subject.is_on_topic()
+        || subject.prose.stems.iter().any(is_lost)
+        || fingerprint((&request.old_comment, &request.old_code)) % UNCAUSED_ONE_IN == 0
+}
+
 fn ranker_group(
     stage: Stage,
     models: &Models,
@@ -112,6 +124,9 @@ fn ranker_group(
     subject: &Subject,
     given: &[String],
 ) -> Result<Option<Group>> {
+    if given.is_empty() && !is_drawn(request, subject) {
+        return Ok(None);
+    }
     let labels = |texts: &[&str]| texts.iter().map(|text| request.is_answer(text)).collect_vec();
     let with_none = |labels: Vec<bool>| [vec![!labels.contains(&true)], labels].concat();
     let (rows, labels) = match stage {
@@ -130,7 +145,7 @@ fn ranker_group(
         _ => {
             let finalists = match stage {
                 Stage::Judge => rank::finalists(models, subject, given)?,
-                _ => rank::shortlist(models, subject, &[], given)?,
+                _ => rank::Pool::new(models, subject, given)?.shortlist(),
             };
             let texts = finalists.iter().map(|finalist| &*finalist.candidate.text).collect_vec();
             match (stage, labels(&texts)) {

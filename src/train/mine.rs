@@ -23,7 +23,7 @@ pub fn mine(repository: &Repository, range: &HistoryRange, edits: Edits) -> Resu
         &history::progress(commits.len(), "commits"),
         edits,
         |_| true,
-        |change| Ok(change.documented_changes().into_iter().map(|pair| Sample::new(change, pair)).collect()),
+        |change| Ok(change.documented_changes().into_iter().map(|pair| Sample::new(change.commit, pair)).collect()),
     )?;
     let identity = |sample: &Sample| fingerprint((&sample.old_code, &sample.new_code, &sample.old_doc));
     let mut seen = FxHashSet::default();

@@ -4,6 +4,7 @@ pub mod augment;
 pub mod corpus;
 pub mod export;
 pub mod mine;
+pub mod siblings;
 pub mod tables;
 
 use std::hash::{Hash, Hasher};

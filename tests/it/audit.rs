@@ -89,3 +89,91 @@ fn the_page_filters_in_a_browser_and_runs_nothing_from_the_source() {
     assert!(page.contains("<title>Stale Javadoc in work</title>") && page.contains("&lt;script&gt;"), "{page}");
     assert!(page.contains("1 of 2 shown") && page.matches("hidden=\"\"").count() == 1, "{page}");
 }
+
+#[test]
+fn an_old_text_takes_more_to_convict_than_a_fresh_one() {
+    let shop = |[basket, till, clerk, name, annotation]: [&str; 5]| {
+        format!(
+            "class Shop {{
+  /** @return the customer's {{@link WireBasket}} */
+  {basket} open() {{ return null; }}
+  /** @return the nearest {{@link CashTill}} */
+  {till} pay() {{ return null; }}
+  /** @return the {{@link Clerk}} on duty */
+  {clerk} ask() {{ return null; }}
+  /** Returns the coupon code. */
+  String {name}() {{ return text; }}
+  /** Locks the doors. */
+  {annotation} void close() {{ lock(); }}
+}}"
+        )
+    };
+    let repo = Repo::new();
+    ["WireBasket", "CashTill", "Clerk"]
+        .iter()
+        .for_each(|class| repo.write(format!("{class}.java"), format!("class {class} {{}}")));
+    repo.commit("Shop.java", shop(["WireBasket", "CashTill", "Clerk", "getCouponCode", ""]));
+    repo.sh("git rm -q WireBasket.java && git mv CashTill.java CashTill.kt").exits(0);
+    repo.commit("Shop.java", shop(["SharedWireBasket", "SelfCashTill", "Kiosk", "getVoucherCode", "@Deprecated"]));
+    let findings = |flags: &str| repo.sh(&format!("docmend audit --format json {flags}")).findings();
+    assert_eq!(findings(""), ["Shop.java Shop.open() stale-type", "Shop.java Shop.ask() stale-type"]);
+    assert_eq!(findings("--sensitivity thorough").len(), 5);
+}
+
+#[test]
+fn a_missing_tag_counts_only_beside_others_of_its_kind() {
+    let shop = |[result, parameter, exception]: [&str; 3]| {
+        format!(
+            "class Shop {{
+  /** @param price in cents */
+  {result} charge(int price) {exception} {{ bill(price); }}
+  /** @param price in cents */
+  void refund(int price{parameter}) {{ repay(price); }}
+}}"
+        )
+    };
+    let repo = Repo::new();
+    repo.commit("Shop.java", shop(["void", "", ""]));
+    repo.commit("Shop.java", shop(["Shop", ", Card card", "throws java.io.IOException"]));
+    let findings = |flags: &str| repo.sh(&format!("docmend audit --format json {flags}")).findings();
+    assert_eq!(findings(""), ["Shop.java Shop.refund(int, Card) param-added"]);
+    assert!(findings("--sensitivity thorough")[0].contains("return-added"));
+}
+
+#[test]
+fn a_comment_that_names_the_new_result_was_read_since() {
+    let shop = |said: &str, result: &str| {
+        format!(
+            "class Shop {{\n  /** Gives {said}. A {{@link Voucher}} pays for it. */\n  {result} buy(Object pay) {{ return sell(pay); }}\n}}"
+        )
+    };
+    let repo = Repo::new();
+    let findings = || repo.sh("docmend audit --format json").findings();
+    repo.commit("Shop.java", shop("a slip", "Voucher"));
+    repo.commit("Shop.java", shop("a slip", "Receipt"));
+    assert_eq!(findings(), ["Shop.java Shop.buy(Object) stale-type"]);
+    repo.commit("Shop.java", shop("a {@link Receipt}", "Receipt"));
+    assert!(findings().is_empty());
+}
+
+#[test]
+fn follows_a_class_through_two_renames() {
+    let pool =
+        |name: &str| format!("package a;\n{}public class {name} {{ void grow() {{}} }}\n", "// licence\n".repeat(20));
+    let user =
+        |package: &str, name: &str| format!("package {package};\n/** Wraps a {{@link {name}}}. */\nclass User {{}}\n");
+    let repo = Repo::new();
+    ["a", "b"].iter().for_each(|package| repo.write(format!("{package}/User.java"), user(package, "Pool")));
+    repo.write("a/Pool.png", "");
+    repo.write("a/Unsure.java", user("a; import other.*", "Pool"));
+    repo.commit("a/Pool.java", pool("Pool"));
+    let commits = [("Pool", "Basin"), ("Basin", "Lake")].map(|(old, new)| {
+        repo.git(&["mv", &format!("a/{old}.java"), &format!("a/{new}.java")]);
+        repo.commit(format!("a/{new}.java"), pool(new))
+    });
+    let audit = repo.sh("docmend audit --format json");
+    assert_eq!(audit.findings(), ["a/User.java User link-broken"]);
+    assert_eq!(audit.json()["findings"][0]["origin"]["commit"], commits[0]);
+    repo.sh("docmend audit --fix --all").exits(0);
+    assert_eq!(repo.read("a/User.java"), user("a", "Lake"));
+}

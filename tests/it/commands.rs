@@ -162,3 +162,39 @@ fn mined_updates_get_back_the_candidates_that_were_kept_as_edits() {
         ["@param extra how much", "@param extra how much more room"]
     );
 }
+
+#[test]
+fn mining_only_updates_finds_them_in_both_kinds_of_comment() {
+    let repo = Repo::new();
+    let markdown =
+        |name: &str| format!("class Tap {{\n  /// @param {name} how far\n  void turn(int {name}) {{}}\n}}\n");
+    for (pool, tap) in [(before(), markdown("n")), (mended(), markdown("angle"))] {
+        repo.write("Tap.java", tap);
+        repo.commit("Pool.java", pool);
+    }
+    let [all, updated] = ["", "--updated"].map(|flag| repo.sh(&format!("docmend dataset mine . {flag}")).stdout);
+    assert_eq!((&updated, updated.lines().count()), (&all, 2));
+}
+
+#[test]
+fn like_methods_are_read_as_updates() {
+    let method = |end: &str| format!("  /** Returns the {end} price. */\n  int {end}() {{ return prices.{end}(); }}\n");
+    let other = "  /** Empties the list. */\n  void clear(boolean hard) { while (hard) drop(); }\n";
+    let repo = Repo::new();
+    repo.commit("Prices.java", format!("class Prices {{\n{}{}{other}}}\n", method("lowest"), method("highest")));
+    let update = repo.sh("docmend dataset siblings .").json();
+    let mut texts = ["old_comment", "new_comment"].map(|field| update[field].as_str().unwrap());
+    texts.sort();
+    assert_eq!(texts, ["Returns the highest price.", "Returns the lowest price."]);
+}
+
+#[test]
+fn of_a_long_comment_without_a_suggestion_the_part_at_fault_is_shown() {
+    let class = |parameters: &str| {
+        let (essay, end) = ("   * It goes on.\n".repeat(20), "   * Keeps the times if {@code keepTimes} is set.\n");
+        format!("class Pool {{\n  /**\n{essay}{end}   */\n  void copy({parameters}) {{ files.copy(); }}\n}}\n")
+    };
+    let shown =
+        Repo::staging(class("boolean keepTimes"), class("")).sh("docmend check").says("23 |  * Keeps the times");
+    assert!(!shown.stdout.contains("It goes on."));
+}

@@ -136,6 +136,14 @@ fn a_file_that_a_sparse_checkout_hides_does_not_become_a_deleted_one() {
 
 #[test]
 fn an_edit_that_changes_nothing_settles_nothing() {
-    let repo = Repo::staging(before(), stale().replace("int extra", "String name").replace("+= extra", "= 0"));
-    repo.sh("echo e | GIT_EDITOR=true docmend fix -i").exits(1).says("Nothing was changed");
+    let repo = Repo::staging(before(), before().replace("int n", "int n, Zone zone"));
+    repo.sh("echo e | GIT_EDITOR=true docmend fix -i --strict").exits(1).says("Nothing was changed");
+}
+
+#[test]
+fn an_accepted_repair_settles_only_the_reasons_that_it_covers() {
+    let with_zone = |text: String| text.replace("int extra", "int extra, Zone zone");
+    let repo = Repo::staging(before(), with_zone(stale()));
+    repo.sh("echo a | docmend fix -i --strict").exits(1).says("partly fixed");
+    assert_eq!(repo.read("Pool.java"), with_zone(mended()));
 }

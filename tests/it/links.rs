@@ -45,6 +45,18 @@ fn are_found_in_files_that_are_newer_than_the_last_search() {
 }
 
 #[test]
+fn are_found_in_files_that_a_partial_clone_got_after_the_last_search() {
+    let repo = Repo::new();
+    repo.write("b/User.java", user("package b;", "a.Pool#grow"));
+    repo.commit("a/Pool.java", POOL);
+    repo.git(&["config", "uploadpack.allowFilter", "true"]);
+    repo.sh("git clone -q --filter=blob:none --sparse file://$PWD ../partial").exits(0);
+    let in_clone = |line: &str| repo.sh(&format!("cd ../partial && {line} && docmend check"));
+    in_clone("git sparse-checkout add a && sed -i s/grow/widen/ a/Pool.java && git add a").exits(0);
+    in_clone("git sparse-checkout add b").exits(1).says("b/User.java");
+}
+
+#[test]
 fn to_a_renamed_class_are_found_in_tags_and_links() {
     let exception = |name: &str| {
         format!("package a;\n{}public class {name} extends RuntimeException {{}}\n", "// licence\n".repeat(20))
@@ -68,4 +80,40 @@ fn to_a_renamed_class_are_found_in_tags_and_links() {
         repo.sh(&format!("{prepare} && cd b && docmend fix --all {scope}")).exits(0);
         users.iter().for_each(|(path, header, name)| assert_eq!(repo.read(path), user(header, name), "{scope}"));
     }
+}
+
+#[test]
+fn to_a_renamed_class_are_found_where_only_the_index_has_them_and_between_folders() {
+    let pool = |name: &str| POOL.replace("Pool", name);
+    let repo = Repo::new();
+    repo.write("a/User.java", user("package a;", "Pool"));
+    repo.commit("a/Pool.java", pool("Pool"));
+    repo.sh("cp -r a ../old && git mv a/Pool.java a/Basin.java").exits(0);
+    repo.stage("a/Basin.java", pool("Basin"));
+    assert_eq!(repo.sh("docmend compare ../old a --format json").findings(), ["User.java User link-broken"]);
+    repo.write("a/User.java", user("package a;", "Basin"));
+    assert_eq!(repo.check().findings(), ["a/User.java User link-broken"]);
+}
+
+#[test]
+fn to_a_deleted_class_are_not_given_to_a_new_one_with_the_same_licence() {
+    let class = |name: &str| format!("{}package a;\nclass {name} {{}}\n", "// licence\n".repeat(20));
+    let repo = Repo::new();
+    ["old", "new"].iter().for_each(|side| repo.write(format!("{side}/User.java"), user("package a;", "Pool")));
+    repo.write("old/Pool.java", class("Pool"));
+    repo.write("new/Clock.java", class("Clock"));
+    assert!(repo.sh("docmend compare old new --format json").findings().is_empty());
+}
+
+#[test]
+fn count_in_a_replay() {
+    let caller = |name: &str| {
+        format!("package a;\nclass User {{\n  /** @see Pool#{name}(int) */\n  void f() {{ pool.{name}(1); }}\n}}\n")
+    };
+    let repo = Repo::new();
+    for name in ["grow", "widen"] {
+        repo.write("a/User.java", caller(name));
+        repo.commit("a/Pool.java", POOL.replace("grow", name));
+    }
+    assert_eq!(repo.sh("docmend eval --replay --format json").json()[0]["rows"][0]["share fixed exactly"], 1.0);
 }

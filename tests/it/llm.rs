@@ -54,16 +54,7 @@ fn a_harmless_change_and_a_plain_rename_never_reach_it() {
 
 #[test]
 fn at_the_far_end_it_is_asked_about_every_untouched_comment() {
-    let server = FakeLlm::scripted(|asked, _| {
-        chat(
-            if asked.prompt().contains("Which parts") {
-                "<answer>1: it lowers the limit</answer>"
-            } else {
-                "<answer>Lowers the limit.</answer>"
-            },
-            "stop",
-        )
-    });
+    let server = FakeLlm::doubting();
     let mut repo = Repo::staging(before(), before().replace("+=", "-="));
     repo.env.extend(server.env());
     repo.sh("docmend check --sensitivity exhaustive")
@@ -74,6 +65,15 @@ fn at_the_far_end_it_is_asked_about_every_untouched_comment() {
 #[test]
 fn it_may_answer_that_nothing_needs_changing() {
     assert!(asking(&FakeLlm::saying("<answer>UNCHANGED</answer>")).check().findings().is_empty());
+}
+
+#[test]
+fn an_answer_that_strays_from_the_method_is_not_offered() {
+    let server = FakeLlm::scripted(|_, earlier| match earlier {
+        0 => chat("<answer>@return a fine recipe for soup with leeks</answer>", "stop"),
+        _ => chat("<answer>@return lots of things about the weather today</answer>", "stop"),
+    });
+    assert_eq!(suggestion(&asking(&server)), suggestion(&Repo::staging(OLD, NEW)));
 }
 
 #[test]

@@ -23,14 +23,15 @@ impl Signature {
         let spellings = |ty: &str| {
             let written = erase(ty);
             let base = written.trim_end_matches(['[', ']', '.']);
-            let variable = member
-                .ancestors()
-                .find_map(|scope| scope.declaration().type_parameters.iter().find(|p| p.name == base));
-            let bound =
-                variable.map(|p| erase(p.ty.trim_start_matches("extends ").split('&').next().unwrap_or_default()));
-            let erased =
-                bound.map(|bound| if bound.is_empty() { "Object".to_owned() } else { bound } + &written[base.len()..]);
-            [erased.unwrap_or_else(|| written.clone()), written]
+            let bound = |name: &String| {
+                let mut variables = member.ancestors().flat_map(|scope| &scope.declaration().type_parameters);
+                let variable = variables.find(|p| p.name == *name)?;
+                let bound = erase(variable.ty.trim_start_matches("extends ").split('&').next().unwrap_or_default());
+                Some(if bound.is_empty() { "Object".to_owned() } else { bound })
+            };
+            // A bound may be another variable; in code that does not compile, they may run in a circle.
+            let erased = std::iter::successors(Some(base.to_owned()), bound).take(8).last().unwrap_or_default();
+            [erased + &written[base.len()..], written.clone()]
         };
         let parameters =
             (member.kind != Kind::Field).then(|| member.parameters.iter().map(|p| spellings(&p.ty)).collect());
@@ -127,9 +128,11 @@ fn generates_members(file: &JavaFile) -> bool {
     file.imports.iter().any(|import| import.starts_with("lombok."))
 }
 
-/// Whether the class declares the member, or inherits it from another class of its file.
+/// Whether the class declares the member, or inherits it from another class of its file. A record's header declares
+/// its constructor.
 fn is_in_reach(member: Member, class: Member) -> bool {
-    member.parent().is_some_and(|owner| owner.index == class.index || class.supertypes.contains(&owner.name))
+    (member.kind == Kind::Record && member.index == class.index)
+        || member.parent().is_some_and(|owner| owner.index == class.index || class.supertypes.contains(&owner.name))
 }
 
 /// The members of `old` that a reference may have lost.
@@ -183,7 +186,10 @@ pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
                     || pair.new.visibility > Visibility::Private
                     || member.visibility == Visibility::Private
             });
-        let overrides = member.has_annotation("Override") || (is_implicit && member.kind == Kind::Method);
+        // Where the code now fills in a parent's hook under another name, the parent likely has the old method.
+        let became_hook = pair.is_some_and(|pair| pair.new.name != member.name && pair.new.has_annotation("Override"));
+        let overrides =
+            member.has_annotation("Override") || became_hook || (is_implicit && member.kind == Kind::Method);
         Some(Break {
             is_shared: member.visibility > Visibility::Private,
             owner: class.qualified_name(),

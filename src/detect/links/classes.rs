@@ -3,9 +3,13 @@
 use std::ops::Range;
 
 use crate::detect::Fault;
-use crate::java::{JavaFile, Kind, Pair, Visibility};
+use crate::git::Origin;
+use crate::java::{JavaFile, Pair, Visibility};
 use crate::javadoc::{Comment, Edit, markup};
 use crate::rule::Rule;
+
+/// The classes of `java.lang` whose names projects use too.
+const ALWAYS_IN_SCOPE: &str = "Class Compiler Enum Error Exception Iterable Math Module Number Object Package Process Record Runtime System Thread";
 
 #[derive(Clone, PartialEq)]
 pub struct RenamedClass {
@@ -14,10 +18,9 @@ pub struct RenamedClass {
     package: String,
     /// A nested class cannot have been copied to live on in a file of its own.
     is_nested: bool,
-    /// Its comment or a member shows that it is the same class, and not just one in a similar file.
-    is_evident: bool,
     /// Other files can refer to it by its name alone.
     pub is_shared: bool,
+    origin: Option<Origin>,
 }
 
 /// The classes whose old name the file no longer knows.
@@ -29,21 +32,20 @@ pub fn renamed(pairs: &[Pair]) -> Vec<RenamedClass> {
         new: new.name.clone(),
         package: new.file.package.clone(),
         is_nested: old.parent.is_some() && new.parent.is_some(),
-        is_evident: (old.doc.is_some() && old.doc_text() == new.doc_text())
-            || pairs.iter().any(|pair| {
-                pair.new.parent == Some(new.index)
-                    && pair.new.kind != Kind::Constructor
-                    && pair.old.name == pair.new.name
-            }),
         is_shared: old.parent.is_none()
             && new.parent.is_none()
             && new.visibility > Visibility::Private
             && old.file.package == new.file.package,
+        origin: None,
     };
     pairs.iter().filter(is_renamed).map(class).collect()
 }
 
 impl RenamedClass {
+    pub fn since(self, origin: Origin) -> Self {
+        Self { origin: Some(origin), ..self }
+    }
+
     /// Whether the old name meant this class in another file, where the new one does now.
     pub fn is_meant_in(&self, file: &JavaFile) -> bool {
         let imports = |name: &str| file.imports.contains(&format!("{}.{name}", self.package));
@@ -51,6 +53,12 @@ impl RenamedClass {
         (file.package == self.package || imports(&self.new) || imports("*"))
             && !imports_a_namesake
             && !file.uses(&self.old)
+    }
+
+    /// Whether a link that was written after the rename could mean another class by the old name.
+    pub fn may_have_a_namesake_in(&self, file: &JavaFile) -> bool {
+        let mut wildcards = file.imports.iter().filter_map(|import| import.strip_suffix(".*"));
+        wildcards.any(|package| package != self.package) || ALWAYS_IN_SCOPE.split(' ').any(|name| name == self.old)
     }
 
     pub fn fault(&self, comment: &Comment) -> Option<Fault> {
@@ -71,6 +79,7 @@ impl RenamedClass {
         }
         let verdict = if self.is_nested { Fault::certain } else { Fault::likely };
         let fault = verdict(Rule::LinkBroken, format!("`{old}` refers to a class that is now `{new}`"));
-        (!edits.is_empty()).then(|| fault.suggesting(edits).safe_if(self.is_nested || self.is_evident))
+        let fault = Fault { origin: self.origin.clone(), ..fault };
+        (!edits.is_empty()).then(|| fault.suggesting(edits).safe_if(true))
     }
 }

@@ -4,9 +4,28 @@ use super::{Clue, speaks_of_result};
 use crate::java::{CodeChange, CodeToken, Role, Shape, erase};
 use crate::javadoc::Prose;
 use crate::rule::Rule;
+use crate::words;
 
 pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
-    null_result(change, prose).into_iter().chain(exception(change, prose)).collect()
+    [null_result, null_argument, exception].iter().filter_map(|clue| clue(change, prose)).collect()
+}
+
+fn null_argument(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    let name = prose.part.argument().filter(|_| prose.part.tag() == Some("param"))?;
+    let says = |phrases: &[&str]| phrases.iter().any(|phrase| !prose.find(&words::stems(phrase)).is_empty());
+    let is_qualified = says(&["unless", "except", "element", "entry", "item", "each", "which", "whose"])
+        || prose.find(&words::stems("null")).len() != 1;
+    let forbids = says(&["not be null", "never be null", "never null", "cannot be null"]) && !says(&["if", "when"]);
+    let permits =
+        says(&["may be null", "can be null", "or null"]) && !says(&["not", "cannot", "can't", "never", "no", "non"]);
+    let (old, new) = change.parameter_change(name).filter(|_| !is_qualified && forbids != permits)?;
+    let (took, takes) = (change.old.takes_null(&old.name), change.new.takes_null(&new?.name));
+    let message = match forbids {
+        true => format!("the text rules out `null`, but `{name}` is now declared to take it"),
+        false => format!("the text allows `null`, but the method now rules it out for `{name}`"),
+    };
+    (takes == Some(forbids) && took != takes)
+        .then(|| Clue::new(Rule::StaleNull, "null-argument", message).strong_if(true))
 }
 
 fn null_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {

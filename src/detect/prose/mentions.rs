@@ -15,7 +15,7 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
         let clue = |kind| {
             Clue::new(Rule::StaleMention, kind, format!("the text speaks of `{name}`, which is no longer a parameter"))
         };
-        if !markup::variable_mentions(prose.text(), name).is_empty() {
+        if !markup::variable_mentions(prose.text(), name, |word| change.old.has(word)).is_empty() {
             // The rule for parameters deals with a plain rename.
             clues.extend((!is_rename).then(|| clue("parameter-named").strong_if(!change.new.has(name))));
         } else if !prose.find(&words::stems(name)).is_empty()
@@ -38,19 +38,9 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
     };
     let is_broken_link = |name: &str| !still_used(name) && is_own_link(name);
     if let Some(name) = gone.find(|name| prose.text().contains(name) && prose.names(name) && !is_broken_link(name)) {
-        clues.push(if still_used(name) {
-            Clue::new(
-                Rule::StaleMention,
-                "name-moved",
-                format!("the text names `{name}`, which the method no longer uses"),
-            )
-        } else {
-            Clue::new(
-                Rule::StaleMention,
-                "name-vanished",
-                format!("the text names `{name}`, which the file no longer uses"),
-            )
-        });
+        let (kind, place) = if still_used(name) { ("name-moved", "method") } else { ("name-vanished", "file") };
+        let message = format!("the text names `{name}`, which the {place} no longer uses");
+        clues.push(Clue::new(Rule::StaleMention, kind, message).naming(name));
     }
     clues
 }

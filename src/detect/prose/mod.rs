@@ -21,12 +21,25 @@ pub struct Clue {
     pub is_strong: bool,
     /// One name or value in the text is wrong, and putting the new one in its place makes the text right.
     pub is_swap: bool,
+    /// A reader could take the text either way, as an ordinary word or a type that still fits.
+    pub is_arguable: bool,
+    /// The identifier that the text still has.
+    pub name: Option<String>,
     pub message: String,
 }
 
 impl Clue {
     fn new(rule: Rule, kind: &'static str, message: String) -> Self {
-        Self { rule, kind, is_strong: false, is_swap: matches!(rule, Rule::StaleName | Rule::StaleValue), message }
+        let is_swap = matches!(rule, Rule::StaleName | Rule::StaleValue);
+        Self { rule, kind, is_strong: false, is_swap, is_arguable: false, name: None, message }
+    }
+
+    fn arguable_if(self, is_arguable: bool) -> Self {
+        Self { is_arguable, ..self }
+    }
+
+    fn naming(self, name: &str) -> Self {
+        Self { name: Some(name.to_owned()), ..self }
     }
 
     fn swap_if(self, is_swap: bool) -> Self {

@@ -51,7 +51,8 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     }
     if prose.names(old) && !is_still_meant {
         let is_class = change.pair.new.kind == Kind::Constructor;
-        return vec![clue("name-named", &format!("`{old}`")).strong_if(!is_class || !change.pair.new.file.uses(old))];
+        let clue = clue("name-named", &format!("`{old}`")).arguable_if(!is_class && !words::looks_like_code(old));
+        return vec![clue.strong_if(!is_class || !change.pair.new.file.uses(old))];
     }
     let (before, after) = (words::stems(old), words::stems(new));
     let from_hunk = |hunk: diff::Hunk| {
@@ -75,7 +76,11 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
             && change.word(word).is_gone()
             && !is_abbreviation
             && prose.find(&before[1..]).len() == 1;
-        Some(clue(kind, &format!("\"{word}\"")).strong_if((is_opposite || is_other_thing) && !says_new_too))
+        Some(
+            clue(kind, &format!("\"{word}\""))
+                .arguable_if(!is_opposite)
+                .strong_if((is_opposite || is_other_thing) && !says_new_too),
+        )
     };
     diff::hunks(&before, &after).into_iter().filter_map(from_hunk).take(1).collect()
 }

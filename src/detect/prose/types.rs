@@ -62,6 +62,10 @@ impl Retyping<'_> {
             kept.iter().any(|other| other.ends_with(name) && change.pair.new.file.uses(name))
                 || *name == "Object"
                 || is_bounded(name)
+                || (["Set", "SortedSet", "Map", "SortedMap"].contains(name)
+                    && ["Sorted", "Navigable"]
+                        .map(|kind| format!("{kind}{}", name.trim_start_matches("Sorted")))
+                        .contains(&erase(new)))
                 || (["Collection", "Iterable"].contains(name) && is_container(&erase(new)))
         };
         if is_variable || (!lost.is_empty() && lost.iter().all(narrows)) {
@@ -80,13 +84,34 @@ impl Retyping<'_> {
             }
             // `{@link BigDecimal#toBigInteger()}` is about that class's member, not about the value.
             let owned = markup::references(prose.text()).iter().filter(|link| link.owner == **name).count();
+            let owned = owned
+                + prose
+                    .text()
+                    .split(&format!("{name}."))
+                    .skip(1)
+                    .filter(|rest| rest.starts_with(char::is_alphabetic))
+                    .count();
             let is_only_owner = owned == prose.text().matches(name).count();
             // In `getCleanedUrl`, a URL is what the method is about, in whichever type.
             let is_the_job = !words::looks_like_code(name)
                 && words::stems(&change.pair.new.name).contains(&name.to_lowercase())
                 && prose.find(&words::stems(name)).iter().all(|run| !prose.is_in_code(run.start));
+            // A `GeoPoint` is still there in an `IGeoPoint`, a `GeoPointFactory` or the name of its class.
+            let holds = |whole: &str, part: &str| {
+                let whole = words::stems(whole);
+                words::stems(part).iter().all(|stem| whole.contains(stem))
+            };
+            let mut fresh =
+                kept.iter().filter(|other| !markup::identifiers(old).into_iter().any(|at| old[at] == ***other));
+            // What is returned may well be a `DefaultVocabulary` still, where the header says `Vocabulary`.
+            let is_kin = fresh.any(|other| holds(other, name) || (named == "result-named" && holds(name, other)))
+                || change.pair.new.name.contains(name)
+                || ["String", "Class", "Collection", "Iterable"].contains(&erase(new).as_str());
+            let is_marked_up = prose.find(&words::stems(name)).iter().any(|run| prose.is_in_code(run.start));
             return Some(
                 clue(named, format!(", but the text still says `{name}`"))
+                    .naming(name)
+                    .arguable_if(is_kin || !(*is_topic || is_marked_up))
                     .strong_if(!change.new.has(name) && !is_only_owner && !is_the_job)
                     .swap_if(Shape::of(old) == Shape::of(new)),
             );
@@ -102,6 +127,15 @@ impl Retyping<'_> {
         let word = lost_stems.find(|stem| prose.has(stem) && !new_stems.contains(stem) && !words::is_filler(stem));
         let says_flag = prose.has("true") || prose.has("whether");
         let is_lazy = |ty: &str| ["Stream", "Iterator"].contains(&erase(ty).as_str());
+        let is_other_number = *is_topic
+            && before == Shape::Number
+            && after == Shape::Number
+            && ["int", "float", "double"].contains(old)
+            && word.as_deref() == Some(old)
+            && is_called_a(prose, old)
+            && !is_boxed(old, new);
+        // A project's own container, such as `Chunk<T>`, may still be called a list.
+        let keeps_elements = after == Shape::Other && old.find('<').is_some_and(|at| new.ends_with(&old[at..]));
         let is_contradicted = *is_topic
             && (before != after
                 || (is_lazy(new) && !is_lazy(old) && word.as_ref() == Some(&erase(old).to_lowercase())))
@@ -113,15 +147,18 @@ impl Retyping<'_> {
                     .iter()
                     .position(|stem| stem == "return")
                     .is_some_and(|at| at == 0 || ["and", "method", "it", "then"].contains(&&*prose.stems[at - 1])),
-                (Shape::Flag, _) => says_flag && after != Shape::Deferred && after != Shape::Optional,
+                (Shape::Flag, _) => {
+                    says_flag && after != Shape::Deferred && after != Shape::Optional && !erase(new).contains("Boolean")
+                }
                 (_, Shape::Flag) => !says_flag && !prose.stems.is_empty(),
-                (Shape::Many | Shape::Map, _) => word.is_some() && !new.contains(old),
+                (Shape::Many | Shape::Map, _) => word.is_some() && !new.contains(old) && !keeps_elements,
                 (Shape::Array, _) => prose.has("array") && !new.contains("[]"),
                 _ => false,
             };
         match word {
             Some(word) => {
-                Some(clue(worded, format!(", but the text still says \"{word}\"")).strong_if(is_contradicted))
+                let clue = clue(worded, format!(", but the text still says \"{word}\""));
+                Some(clue.strong_if(is_contradicted || is_other_number).swap_if(is_other_number))
             }
             None if *is_topic => {
                 let detail = match prose.part.tag() {
@@ -133,6 +170,13 @@ impl Retyping<'_> {
             None => None,
         }
     }
+}
+
+/// Whether the text calls the value a `double`, and does not double it or round it to one.
+fn is_called_a(prose: &Prose, ty: &str) -> bool {
+    let at = prose.stems.iter().position(|stem| stem == ty).unwrap_or_default();
+    let is_noun = prose.is_in_code(at) || (at > 0 && ["a", "an", "the", "as"].contains(&&*prose.stems[at - 1]));
+    is_noun && !prose.stems[..at].iter().any(|stem| ["to", "not", "never", "than"].contains(&&**stem))
 }
 
 /// `int` and `Integer` are one thing to a reader.

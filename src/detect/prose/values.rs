@@ -16,8 +16,11 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
             && prose.text().contains(&call.concat())
             && !change.new.has_sequence(&call);
         let old = old.iter().find(|token| (is_quoted || !change.new.has(token.text)) && is_stated(token, prose))?;
-        // In `new URL(..)`, the capitals are a class's.
-        if change.old.has_sequence(&["new", old.text]) {
+        // In `new URL(..)`, the capitals are a class's; and a text in an annotation is not what the method does.
+        let is_in_header = change.old.tokens[hunk.old.start..].iter().any(|token| token.role == Role::Name);
+        if change.old.has_sequence(&["new", old.text])
+            || (old.kind == TokenKind::Quoted && is_in_header && change.pair.new.is_callable())
+        {
             return None;
         }
         let new = new.iter().find(|token| token.kind == old.kind && token.value().is_some())?;
@@ -35,6 +38,12 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
             (TokenKind::Number, _) if hunk.old.len() + hunk.new.len() > 2 => return None,
             (TokenKind::Number, "0" | "1") => ("value-small", old.role == Role::Returned && speaks_of_result(prose)),
             (TokenKind::Number, _) => ("value-number", true),
+            // A message, or a fuller name for the same thing.
+            (TokenKind::Quoted, text)
+                if !prose.text().contains(text) && (new.text.contains(' ') || new.text.contains(&old.value()?)) =>
+            {
+                return None;
+            }
             (TokenKind::Quoted, text) => ("value-text", prose.text().contains(text) || prose.names(&old.value()?)),
             (_, "true" | "false") => ("value-flag", is_quoted || prose.has("default") || prose.has("alway")),
             // A constant that was only renamed, or that now stands for a default, has the same value.
@@ -48,7 +57,9 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
         };
         let is_plain_swap = hunk.old.len() <= 3 && hunk.new.len() <= 3 && (is_quoted || !is_stated(new, prose));
         let message = format!("`{}` in the code is now `{}`, but the text has the old value", old.text, new.text);
-        Some(Clue::new(Rule::StaleValue, kind, message).strong_if(is_plain_swap && is_telling))
+        let is_arguable = kind == "value-small"
+            || (kind == "value-constant" && !prose.text().contains(old.text) && words::unit(old.text).is_none());
+        Some(Clue::new(Rule::StaleValue, kind, message).arguable_if(is_arguable).strong_if(is_plain_swap && is_telling))
     });
     swaps.take(1).collect()
 }

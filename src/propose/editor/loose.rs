@@ -33,10 +33,7 @@ pub fn steps(change: &CodeChange, prose: &Prose) -> Vec<Step> {
             _ => continue,
         };
         if prose.identifier(run.start).start == bytes.start && prose.identifier(run.end - 1).end == bytes.end {
-            steps.push(Step::new(
-                phrase::with_article(text, Splice::new(marked_up, other_form)),
-                format!("loose form {source}"),
-            ));
+            steps.push(Step::new(vec![Splice::new(marked_up, other_form)], format!("loose form {source}")));
         }
     }
     steps.truncate(MAX_STEPS);

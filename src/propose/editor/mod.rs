@@ -12,7 +12,7 @@ mod swaps;
 
 use itertools::Itertools;
 use patterns::Patterns;
-pub use phrase::spelled_out;
+pub use phrase::{spelled_out, with_fitting_articles};
 use rustc_hash::FxHashMap;
 
 use super::Candidate;

@@ -119,7 +119,7 @@ impl Pattern {
             && run.start < prose.stems.len()
             && prose.is_in_code(run.start - 1)
             && prose.is_in_code(run.start);
-        (!(splits_code && splice.text.contains(' '))).then(|| phrase::with_article(text, splice))
+        (!(splits_code && splice.text.contains(' '))).then(|| vec![splice])
     }
 }
 

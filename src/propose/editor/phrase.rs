@@ -60,8 +60,11 @@ pub fn replace(prose: &Prose, run: &Range<usize>, old: &str, new: &str) -> Vec<S
     let is_plural = |phrase: &str| words::singular(&last(phrase)) != last(phrase);
     if is_plural(written) && !is_plural(old) && !is_plural(new) && !is_literal {
         replacement = words::plural(&replacement);
+    } else if !is_plural(written) && is_plural(old) && is_plural(new) && !is_literal && !is_code {
+        // "The partition count" stands for `partitions`.
+        replacement = words::singular(&replacement);
     }
-    with_article(text, Splice::new(bytes, replacement))
+    vec![Splice::new(bytes, replacement)]
 }
 
 /// Puts `new` before or after one word.
@@ -79,7 +82,7 @@ pub fn insert(prose: &Prose, word: usize, new: &str, is_before: bool) -> Vec<Spl
     } else {
         format!("{written} {}", spelled_out(new))
     };
-    with_article(text, Splice::new(span, replacement))
+    vec![Splice::new(span, replacement)]
 }
 
 /// Takes words out, with a code span or link that holds nothing else.
@@ -101,7 +104,7 @@ pub fn delete(prose: &Prose, run: &Range<usize>) -> Vec<Splice> {
         };
         bytes.end = prose.spans[run.end].end;
     }
-    with_article(text, Splice::new(bytes, next))
+    vec![Splice::new(bytes, next)]
 }
 
 /// Widens a range to the markup that opens or closes within it, or encloses just it.
@@ -114,23 +117,6 @@ pub fn with_markup(text: &str, bytes: Range<usize>) -> Range<usize> {
     options.into_iter().find(|range| markup::is_balanced_like(&text[range.clone()], "")).unwrap_or(bytes)
 }
 
-/// The splice, and another that turns "a" into "an" or back where the new word needs it.
-pub fn with_article(text: &str, splice: Splice) -> Vec<Splice> {
-    let before = &text[..splice.range.start];
-    let before = OPENERS.iter().find_map(|open| before.strip_suffix(open)).unwrap_or(before);
-    let article = before.strip_suffix(' ').map(|rest| (rest.len(), rest.rsplit(' ').next().unwrap_or_default()));
-    let first = markup::word_spans(&splice.text).first().map(|span| &splice.text[span.clone()]);
-    let fix =
-        article.zip(first).filter(|((_, old), _)| ["a", "an", "A", "An"].contains(old)).map(|((end, old), first)| {
-            let new = words::article(first);
-            Splice::new(
-                end - old.len()..end,
-                if old.starts_with('A') { words::capitalize(new) } else { new.to_owned() },
-            )
-        });
-    fix.filter(|fix| text[fix.range.clone()] != fix.text).into_iter().chain([splice]).collect()
-}
-
 /// Mends the spaces, punctuation, articles and links that an edit leaves wrong.
 pub fn tidy(text: &str, original: &str) -> String {
     let mut text = text.split_whitespace().join(" ");
@@ -141,6 +127,8 @@ pub fn tidy(text: &str, original: &str) -> String {
         (",.", "."),
         (";.", "."),
         (",,", ","),
+        (",)", ")"),
+        ("(, ", "("),
         (" ()", ""),
         ("( ", "("),
         (" )", ")"),
@@ -152,6 +140,9 @@ pub fn tidy(text: &str, original: &str) -> String {
     if !original.ends_with([',', ';']) {
         text.truncate(text.trim_end_matches([',', ';', ' ']).len());
     }
+    if text.ends_with("..") && !text.ends_with("...") && !original.ends_with("..") {
+        text.pop();
+    }
     for primitive in ["boolean", "byte", "char", "double", "float", "int", "long", "short", "void"] {
         if text.contains("{@link") && !original.contains(primitive) {
             text = text.replace(&format!("{{@link {primitive}}}"), &format!("{{@code {primitive}}}"));
@@ -160,7 +151,8 @@ pub fn tidy(text: &str, original: &str) -> String {
     with_fitting_articles(&text, original)
 }
 
-fn with_fitting_articles(text: &str, original: &str) -> String {
+/// Turns "a" into "an", or back, before each word that does not follow it in the `original`.
+pub fn with_fitting_articles(text: &str, original: &str) -> String {
     if !text.split(' ').any(|word| word.eq_ignore_ascii_case("a") || word.eq_ignore_ascii_case("an")) {
         return text.to_owned();
     }
@@ -168,8 +160,8 @@ fn with_fitting_articles(text: &str, original: &str) -> String {
     let fitted = |(article, next): (Range<usize>, Range<usize>)| {
         let (written, word) = (&text[article.clone()], &text[next.clone()]);
         let between = &text[article.end..next.start];
-        let is_article =
-            ["a", "an", "An"].contains(&written) || (written == "A" && article.start == part.description_start());
+        let starts_sentence = article.start == part.description_start() || text[..article.start].ends_with(". ");
+        let is_article = ["a", "an", "An"].contains(&written) || (written == "A" && starts_sentence);
         let stands_alone = text[..article.start].chars().next_back().is_none_or(|c| c == ' ')
             && between.strip_prefix(' ').is_some_and(|rest| rest.is_empty() || OPENERS.contains(&rest));
         // A variable may be called `a`.
@@ -191,6 +183,9 @@ mod tests {
             ("an unmodifiable {@link Set}", "an {@link Set}", "a {@link Set}"),
             ("Gets an entry.", "Gets a entry.", "Gets an entry."),
             ("@param a one of a or b", "@param a other of a and b", "@param a other of a and b"),
+            ("@return it. A copy is made.", "@return it. A array is made.", "@return it. An array is made."),
+            ("Calls it. May be null.", "Calls it..", "Calls it."),
+            ("Takes a List.", "Takes a String...", "Takes a String..."),
             ("the {@link Pointer}", "the {@link long}", "the {@code long}"),
         ] {
             assert_eq!(super::tidy(edited, original), tidied);

@@ -42,6 +42,14 @@ impl FakeLlm {
         Self::scripted(move |_, _| chat(text, "stop"))
     }
 
+    /// It finds that the method of `before` now lowers the limit.
+    pub fn doubting() -> Self {
+        Self::scripted(|asked, _| match asked.prompt().contains("Which parts") {
+            true => chat("<answer>1: it lowers the limit</answer>", "stop"),
+            false => chat("<answer>Lowers the limit.</answer>", "stop"),
+        })
+    }
+
     pub fn env(&self) -> [(String, String); 2] {
         [
             ("DOCMEND_LLM_URL".to_owned(), format!("{}/v1", self.url)),

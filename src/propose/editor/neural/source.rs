@@ -2,10 +2,12 @@
 
 use itertools::Itertools;
 
+use super::super::{events, swaps};
 use super::script::{self, FIRST_COPY, LAST_FIXED, Lexicon};
-use crate::java::{CodeChange, CodeToken, Parameter, Role};
+use crate::java::{CodeChange, CodeToken, Parameter, Role, Shape, Side};
 use crate::javadoc::Prose;
 use crate::network::{Input, Row, bucket};
+use crate::text::Splice;
 use crate::words;
 
 pub const MAX_WORDS: usize = 56;
@@ -15,7 +17,7 @@ const MAX_NAMES_A_GROUP: usize = 6;
 // These must match `models/training/editor.py`.
 const HASHED_WORDS: u16 = 6143;
 const HASHED_TRAITS: u16 = 2048;
-const TRAITS: usize = 6;
+const TRAITS: usize = 8;
 /// A token's word and stem, its traits, a number that it shares with its like, and the actions that point at it.
 const COLUMNS: usize = 2 + TRAITS + 1 + ACTIONS;
 /// Start here, end here, copy the word, and copy it in its other number.
@@ -59,12 +61,21 @@ impl<'a> Source<'a> {
         let category = prose.part.category();
         let role = |role: Option<Role>| role.map_or("-", Into::into);
 
+        let swaps = swaps::direct(change, prose);
+        let (retyping, results) = (retyping(change, prose), results(change));
+
         let mut source = Self { lexicon, wording: wording(prose), copies: Vec::new(), ids: Vec::new() };
         for (at, (token, stem)) in tokens.iter().zip(&stems).enumerate() {
             let (word, is_comment) = (change.word(stem), at <= prose.spans.len());
             let side = if is_comment { "comment" } else { "code" };
             let homes = header.iter().filter(|(_, name)| name.contains(stem)).map(|(place, _)| place).dedup();
             let said = prose.stems.iter().filter(|other| *other == stem).count();
+            let is_swapped = |splice: &Splice| match prose.spans.get(at) {
+                Some(span) => splice.range.start <= span.start && span.end <= splice.range.end,
+                None => !is_comment && words::stems(&splice.text).contains(stem),
+            };
+            let swap = swaps.iter().find(|step| step.splices.iter().any(is_swapped));
+            let is_end = at == prose.spans.len();
             let traits: [&[&str]; TRAITS] = [
                 &["place", category, &token.place],
                 &["form", side, &token.form],
@@ -72,6 +83,15 @@ impl<'a> Source<'a> {
                 &["edits", side, role(word.deleted), role(word.inserted)],
                 &["homes", &homes.take(2).join(" ")],
                 &["said", side, bucket(said), if *stem == token.word { "one" } else { "many" }],
+                &["swap", side, if is_end { &retyping } else { swap.map_or("", |step| &step.origins[0]) }],
+                &[
+                    "ending",
+                    if is_end {
+                        &results
+                    } else {
+                        &token.word[token.word.floor_char_boundary(token.word.len().saturating_sub(2))..]
+                    },
+                ],
             ];
             source.ids.extend([&token.word, stem].map(|word| Row::hash(&[word], HASHED_WORDS)));
             source.ids.extend(traits.map(|name| HASHED_WORDS + Row::hash(name, HASHED_TRAITS)));
@@ -127,10 +147,28 @@ fn comment_tokens<'t>(change: &CodeChange, prose: &'t Prose) -> impl Iterator<It
         let form = format!("{mark:?} {shape:?} {}", prose.word(at).starts_with(char::is_uppercase));
         Token { word: prose.word(at).to_lowercase(), place: bucket(at).to_owned(), form }
     };
-    let fate = super::super::events::of_parameter(change, prose.part).into_iter().next().unwrap_or_default();
+    let fate = events::of_parameter(change, prose.part).into_iter().next().unwrap_or_default();
     let counts = [change.pair.old, change.pair.new].map(|member| member.parameters.len());
     let form = format!("{fate} {:?} {}", counts[0].cmp(&counts[1]), change.result_change().is_some());
     (0..prose.spans.len()).map(word).chain([Token { word: String::new(), place: "end".to_owned(), form }])
+}
+
+/// What kind of value the part was about, and is now.
+fn retyping(change: &CodeChange, prose: &Prose) -> String {
+    let own = prose.part.argument().and_then(|name| change.parameter_change(name));
+    let types = match own {
+        Some((old, new)) => [Some(&old.ty), new.map(|new| &new.ty)],
+        None => [change.pair.old, change.pair.new].map(|member| member.declaration().result.as_ref()),
+    };
+    format!("{:?} {}", types.map(|ty| ty.map(|ty| Shape::of(ty))), types[0] == types[1])
+}
+
+/// Whether each side can return `null`, the object itself, or a new one.
+fn results(change: &CodeChange) -> String {
+    let returns = |side: &Side| {
+        (side.returns_null(), side.has_sequence(&["return", "this", ";"]), side.has_sequence(&["return", "new"]))
+    };
+    format!("{:?}", [&change.old, &change.new].map(returns))
 }
 
 fn name_tokens(place: &str, name: &str) -> Vec<Token> {

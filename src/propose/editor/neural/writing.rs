@@ -51,7 +51,7 @@ fn within_name(change: &CodeChange, prose: &Prose, Edit { run, words }: &Edit) -
         let found = identifier(change, &wanted)?;
         let recased = if is_capital { words::capitalize(found) } else { words::decapitalize(found) };
         let new = if change.new.has(&recased) { &recased } else { found };
-        Some(phrase::with_article(prose.text(), Splice::new(prose.bytes(&name), new)))
+        Some(vec![Splice::new(prose.bytes(&name), new)])
     })
 }
 

@@ -1,14 +1,16 @@
 //! Words for a new tag, taken from where the project already describes the same thing.
 
+mod habit;
+
 use std::cell::OnceCell;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::editor::spelled_out;
 use crate::java::{JavaFile, Kind, Member, erase};
 use crate::javadoc::{Comment, Part, markup};
 use crate::words;
+use habit::Habit;
 
 const MAX_WORDS: usize = 40;
 
@@ -23,32 +25,33 @@ struct Description {
     mentions: Vec<String>,
 }
 
-/// Descriptions by the tag's head, such as `@param size`.
 #[derive(Default)]
-struct Index(FxHashMap<String, Vec<Description>>);
+struct Index {
+    /// By the tag's head, such as `@param size`.
+    descriptions: FxHashMap<String, Vec<Description>>,
+    /// One for each `@param` tag.
+    habits: Vec<Option<Habit>>,
+}
 
 impl Index {
     fn add(&mut self, file: &JavaFile) {
         for (member, comment) in file.members().filter_map(|member| Some((member, member.comment()?))) {
+            self.habits.extend(comment.tags("param").map(|(_, part)| Habit::of(member, part)));
             let mut add = |head: String, text: &str, ty: &str| {
                 let is_mentioned = |name: &&String| {
-                    !head.ends_with(name.as_str()) && !markup::variable_mentions(text, name).is_empty()
+                    !head.ends_with(name.as_str()) && !markup::variable_mentions(text, name, |_| true).is_empty()
                 };
                 let mentions = member.parameters.iter().map(|p| &p.name).filter(is_mentioned).cloned().collect();
                 if !text.is_empty() && text.split(' ').count() <= MAX_WORDS && !text.contains("{@inheritDoc") {
                     let description =
                         Description { text: text.to_owned(), method: member.name.clone(), ty: erase(ty), mentions };
-                    self.0.entry(head).or_default().push(description);
+                    self.descriptions.entry(head).or_default().push(description);
                 }
             };
             if let (Kind::Field, Some(summary)) =
                 (member.kind, comment.summary().filter(|part| part.text.starts_with("The ")))
             {
-                add(
-                    format!("field {}", member.name),
-                    summary.text.trim_end_matches('.'),
-                    member.result.as_deref().unwrap_or_default(),
-                );
+                add(format!("field {}", member.name), &summary.text, member.result.as_deref().unwrap_or_default());
             }
             for part in comment.parts.iter().filter(|part| part.describes_behaviour() && part.tag().is_some()) {
                 add(head_of(part), part.description(), type_for(member, part));
@@ -60,7 +63,7 @@ impl Index {
         let fits = move |found: &&Description| {
             found.ty == ty && found.mentions.iter().all(|name| member.parameters.iter().any(|p| p.name == *name))
         };
-        self.0.get(head).into_iter().flatten().filter(fits)
+        self.descriptions.get(head).into_iter().flatten().filter(fits)
     }
 }
 
@@ -125,44 +128,58 @@ impl<'a> Wordings<'a> {
                 || crate::java::Shape::of(&ty) == crate::java::Shape::Other && ty.len() > 1 && ty != "Object"
         });
         let least = if is_telling { 1 } else { 2 };
-        let from_overload = || {
-            let overloads = own.find(&head, member, &ty).filter(|found| found.method == member.name).collect_vec();
-            agreed(overloads.iter().copied(), 1).or(overloads.first().map(|found| found.text.clone()))
+        // A parameter that is handed on means the same to the method that gets it.
+        let calls = name.map(|name| receivers(&member.body_code(), name)).unwrap_or_default();
+        let parent = member.parent().and_then(|class| class.declaration().supertypes.first()).map(|ty| erase(ty));
+        let is_called = |method: &String| {
+            calls.contains(method.as_str()) || (calls.contains("super") && parent.as_ref() == Some(method))
+        };
+        let from_kin = |index: &Index| {
+            let from = |is_kin: &dyn Fn(&String) -> bool| {
+                let kin = index.find(&head, member, &ty).filter(|found| is_kin(&found.method)).collect_vec();
+                agreed(kin.iter().copied(), 1).or(kin.first().map(|found| found.text.clone()))
+            };
+            from(&|method| *method == member.name).or_else(|| from(&|method| name.is_some() && is_called(method)))
         };
         let from_neighbours = || {
             let mut index = Index::default();
             (self.neighbours)(name?).iter().for_each(|file| index.add(file));
-            agreed(index.find(&head, member, &ty).filter(|found| found.method == member.name), 1)
-                .or_else(|| agreed(index.find(&head, member, &ty).filter(|_| is_telling), 1))
+            from_kin(&index).or_else(|| agreed(index.find(&head, member, &ty), least))
         };
         let from_field =
             || agreed(own.find(&format!("field {}", name?), member, &ty), 1).map(|text| styled_like(comment, &text));
-        from_overload()
+        from_kin(own)
             .or_else(|| agreed(own.find(&head, member, &ty), least))
             .or_else(from_neighbours)
             .or_else(from_field)
-            .or_else(|| by_example(comment, name?))
+            .or_else(|| habit::describe(member, comment, &own.habits, name?).map(|text| styled_like(comment, &text)))
     }
+}
+
+/// The methods that get the variable as a whole argument.
+fn receivers<'a>(code: &[&'a str], variable: &str) -> FxHashSet<&'a str> {
+    let (mut open, mut found) = (Vec::new(), FxHashSet::default());
+    for (&before, &token, &after) in code.iter().tuple_windows() {
+        match (before, token, after) {
+            (callee, "(", _) => open.push(callee),
+            (_, ")", _) => drop(open.pop()),
+            ("(" | ",", _, "," | ")") if token == variable => found.extend(open.last()),
+            _ => {}
+        }
+    }
+    found
 }
 
 /// With the capital and the full stop that the comment's other `@param` tags have, or lack.
 fn styled_like(comment: &Comment, text: &str) -> String {
     let example = comment.tags("param").map(|(_, part)| part.description()).next().unwrap_or_default();
-    let text =
-        if example.starts_with(char::is_uppercase) { words::capitalize(text) } else { words::decapitalize(text) };
-    if example.ends_with('.') { text + "." } else { text }
-}
-
-/// Where a comment's tags only spell out their names ("the file name"), the new one does the same.
-fn by_example(comment: &Comment, name: &str) -> Option<String> {
-    let frame = |(_, part): (usize, &Part)| {
-        let (said, spelled) =
-            (part.description().trim_end_matches('.').to_lowercase(), spelled_out(part.argument()?).to_lowercase());
-        said.strip_suffix(&spelled).filter(|frame| ["", "the "].contains(frame)).map(str::to_owned)
+    let text = text.trim_end_matches('.');
+    let text = if words::looks_like_code(text.split(' ').next().unwrap_or_default()) {
+        text.to_owned()
+    } else if example.starts_with(char::is_uppercase) {
+        words::capitalize(text)
+    } else {
+        words::decapitalize(text)
     };
-    let frames = comment.tags("param").map(frame).collect_vec();
-    let frame = frames.iter().flatten().next().filter(|_| 2 * frames.iter().flatten().count() > frames.len())?;
-    let is_wordy =
-        name.len() > 3 && words::split(name).iter().all(|word| word.contains(['a', 'e', 'i', 'o', 'u', 'y']));
-    is_wordy.then(|| styled_like(comment, &format!("{frame}{}", spelled_out(name))))
+    if example.ends_with('.') { text + "." } else { text }
 }
