@@ -190,6 +190,20 @@ fn queue_keeps_its_promises(database: &str) {
 }
 
 #[test]
+fn forgetting_a_repository_spares_the_learning_that_was_asked_for_later() {
+    let folder = tempfile::TempDir::new().unwrap();
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let queue = Queue::open(folder.path().join("queue.db").to_str().unwrap()).await.unwrap();
+        queue.push(1, &Task::Forget { repository: Some(REPOSITORY.to_owned()) }).await.unwrap();
+        tokio::time::sleep(Duration::from_millis(2)).await;
+        queue.push(1, &Task::Learn { repository: REPOSITORY.to_owned() }).await.unwrap();
+        let forgetting = queue.claim(Duration::from_secs(60)).await.unwrap().unwrap();
+        queue.forget(&forgetting, Some(REPOSITORY)).await.unwrap();
+        assert_eq!(queue.counts().await.unwrap(), [1, 1, 0]);
+    });
+}
+
+#[test]
 fn the_queue_keeps_its_promises_on_sqlite() {
     queue_keeps_its_promises(tempfile::TempDir::new().unwrap().path().join("a queue?.db").to_str().unwrap());
 }
@@ -251,4 +265,17 @@ fn setup_creates_the_app_in_a_browser_and_stores_its_key_for_the_owner_alone() {
     assert_eq!(github.state().manifest["hook_attributes"]["url"], "https://docmend.example.com/webhook");
     assert_eq!(serde_json::from_str::<Value>(&repo.read("docmend-app.json")).unwrap()["private_key"], KEY.0);
     repo.sh("ls -l docmend-app.json").says("-rw-------");
+}
+
+#[test]
+fn a_finding_that_comes_back_reopens_its_thread() {
+    let scene = Scene::near();
+    let server = Server::start(&scene.repo, &scene.github, &[]);
+    push(&server);
+    for (version, is_resolved) in [(mended(), true), (crate::support::stale(), false)] {
+        scene.repo.commit("Pool.java", version);
+        push(&server);
+        assert_eq!(scene.thread()["resolved"] == true, is_resolved);
+    }
+    assert_eq!(conclusions(&scene), ["failure", "success", "failure"]);
 }

@@ -4,6 +4,7 @@ use axum::http::Method;
 use serde_json::Value;
 
 use crate::fake_github::{self, FakeGithub, Fault, accept_suggestion, comment_event};
+use crate::support::llm::{self, FakeLlm};
 use crate::support::{Output, Repo, before, mended, stale};
 
 /// The same class with its comment too far from its code to share a hunk.
@@ -227,6 +228,22 @@ fn a_dismissal_by_the_right_person_lasts() {
 }
 
 #[test]
+fn a_dismissal_outlasts_an_outage_of_the_llm_that_made_the_finding() {
+    let mut scene = Scene::new(&[("Pool.java", before(), before().replace("+= n", "-= n"))]);
+    scene.repo.set("DOCMEND_SENSITIVITY", "exhaustive");
+    let review_with = |scene: &mut Scene, server: FakeLlm| {
+        scene.repo.env.extend(server.env());
+        // Answers are cached by the model's name too.
+        scene.repo.set("DOCMEND_LLM_MODEL", &server.url);
+        scene.review()
+    };
+    review_with(&mut scene, FakeLlm::doubting()).says("posted 1");
+    scene.github.state().pulls.get_mut(&1).unwrap().comments[0]["resolved"] = true.into();
+    review_with(&mut scene, FakeLlm::scripted(|_, _| llm::failure(401, ("x-reason", "key"), "expired")));
+    review_with(&mut scene, FakeLlm::doubting()).says("posted 0");
+}
+
+#[test]
 fn a_marker_in_someone_elses_comment_counts_for_nothing() {
     let scene = Scene::near();
     scene.review();
@@ -262,6 +279,14 @@ fn without_a_usable_anchor_the_finding_is_in_the_reviews_text() {
         scene.review().exits(1);
         assert!(scene.github.threads(1).is_empty() && scene.github.reviews()[0].contains("+     * @param extra"));
     }
+}
+
+#[test]
+fn a_review_that_is_refused_as_spam_is_not_sent_again() {
+    let scene = Scene::near();
+    scene.github.fail_once(Method::POST, "/reviews", Fault::Refuse(422, "was submitted too quickly"));
+    scene.review().exits(2).says("too quickly");
+    assert!(scene.github.reviews().is_empty());
 }
 
 #[test]
