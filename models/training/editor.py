@@ -209,7 +209,8 @@ class Editor(Scorer):
         steps = stack([rows[2 * at + 1].view(-1, STEP_COLUMNS + 1) for at in order.tolist()])
         ends = sorted({int(share * len(order)) for share in LOTS} - {0})
         sizes = [end - start for start, end in pairwise((0, *ends))]
-        lots = zip(*(table.split(sizes) for table in (source, steps, self.encoder.read(source))), ends, strict=True)
+        tables = (source, steps, self.encoder.read(source))
+        lots = zip(*(torch.split(table, sizes) for table in tables), ends, strict=True)
         scores = []
         for sources, scripts, memory, end in lots:
             longest = rounded(int(lengths[end - 1]))

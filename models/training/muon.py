@@ -1,7 +1,6 @@
 """Muon (Jordan et al., 2024). PyTorch's own always computes in bfloat16, which is 20 times slower on many CPUs."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -29,7 +28,7 @@ class Muon(torch.optim.Optimizer):
         super().__init__(weights, {"lr": rate, "weight_decay": decay})
 
     @torch.no_grad()
-    def step(self, closure: Any = None) -> Any:
+    def step(self) -> None:  # type: ignore[override]
         (group,) = self.param_groups
         for weight in group["params"]:
             if weight.grad is not None:

@@ -114,7 +114,7 @@ fn is_drawn(request: &Request, subject: &Subject) -> bool {
     let is_lost = |stem: &String| subject.change.word(stem).is_gone() && !words::is_filler(stem);
     subject.is_on_topic()
         || subject.prose.stems.iter().any(is_lost)
-        || fingerprint((&request.old_comment, &request.old_code)) % UNCAUSED_ONE_IN == 0
+        || fingerprint((&request.old_comment, &request.old_code)).is_multiple_of(UNCAUSED_ONE_IN)
 }
 
 fn ranker_group(

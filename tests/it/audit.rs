@@ -157,6 +157,22 @@ fn a_comment_that_names_the_new_result_was_read_since() {
 }
 
 #[test]
+fn a_link_may_resolve_to_a_superclass_that_has_an_overload() {
+    let pool = |method: &str| {
+        format!(
+            "class Pool extends Base {{\n  /** See {{@link #grow(int)}}. */\n  void f() {{}}\n  {method} {{ add(n); }}\n}}\n"
+        )
+    };
+    let repo = Repo::new();
+    let findings = || repo.sh("docmend audit --format json").findings();
+    repo.commit("Pool.java", pool("void grow(int n)"));
+    repo.commit("Pool.java", pool("void grow(int n, boolean now)"));
+    assert_eq!(findings(), ["Pool.java Pool.f() link-broken"]);
+    repo.commit("Pool.java", pool("@Override void grow(int n, boolean now)"));
+    assert!(findings().is_empty());
+}
+
+#[test]
 fn follows_a_class_through_two_renames() {
     let pool =
         |name: &str| format!("package a;\n{}public class {name} {{ void grow() {{}} }}\n", "// licence\n".repeat(20));

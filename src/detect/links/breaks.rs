@@ -106,7 +106,11 @@ impl Break {
         };
         // Over the years, a superclass or a generator may have come to supply the old member.
         let is_alone = (class.supertypes.is_empty() || self.old.name == class.name) && !generates_members(today);
-        (is_alone || (successor.is_some() && self.is_certain)).then(|| Self {
+        // Where an overload overrides, the superclass likely has the other overloads too.
+        let overrides = |member: Member| {
+            member.name == self.old.name && is_in_reach(member, class) && member.has_annotation("Override")
+        };
+        (is_alone || (successor.is_some() && self.is_certain && !today.members().any(overrides))).then(|| Self {
             remaining: named(&self.old.name),
             is_certain: self.is_certain && is_alone,
             package: today.package.clone(),
