@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// The fewest words to insert, delete or replace.
 pub fn edit_distance(a: &[String], b: &[String]) -> usize {
@@ -19,12 +20,15 @@ pub struct Bleu {
 impl Bleu {
     pub fn new(text: &[String], reference: &[String]) -> Self {
         let grams = std::array::from_fn(|order| {
-            let wanted = reference.windows(order + 1).counts();
-            let found = text.windows(order + 1).counts().into_iter();
-            [
-                found.map(|(gram, count)| count.min(wanted.get(gram).copied().unwrap_or(0))).sum(),
-                text.len().saturating_sub(order),
-            ]
+            let mut wanted: FxHashMap<_, usize> = FxHashMap::with_capacity_and_hasher(reference.len(), FxBuildHasher);
+            reference.windows(order + 1).for_each(|gram| *wanted.entry(gram).or_default() += 1);
+            let mut hits = 0;
+            for gram in text.windows(order + 1) {
+                if let Some(left @ 1..) = wanted.get_mut(gram) {
+                    (*left, hits) = (*left - 1, hits + 1);
+                }
+            }
+            [hits, text.len().saturating_sub(order)]
         });
         Self { grams, reference_length: reference.len() }
     }

@@ -69,10 +69,11 @@ impl Summarizers {
         if let Some(&(at, cosine)) = similar.first() {
             add(Summarizer::Retrieval, self.corpus[at].summary.clone(), Some((&self.corpus[at], cosine)));
         }
+        let header = JavaFile::parse_member(&method.header);
         let lenders = similar.iter().map(|&found| (Summarizer::Adaptation, found));
         for (summarizer, (at, cosine)) in lenders.chain(adjacent.map(|found| (Summarizer::Adjacency, found))) {
             let example = &self.corpus[at];
-            let texts = [Some(mirrored(example, method)), with_other_noun(example, method)].into_iter().flatten();
+            let texts = [Some(mirrored(example, &header)), with_other_noun(example, method)].into_iter().flatten();
             let texts = texts.map(|text| self.with_own_verb(with_own_class(&text, example, method), example, method));
             texts.dedup().for_each(|text| add(summarizer, text, Some((example, cosine))));
         }
@@ -91,10 +92,10 @@ impl Summarizers {
     }
 }
 
-/// Treats the method as a change to the example, and updates the example's summary for it.
-fn mirrored(example: &Documented, method: &Method) -> String {
-    let [old, new] = [&example.method.header, &method.header].map(|header| JavaFile::parse_member(header));
-    let change = CodeChange::new(Pair { old: old.sole_member(), new: new.sole_member() });
+/// Treats a method's header as a change to the example, and updates the example's summary for it.
+fn mirrored(example: &Documented, header: &JavaFile) -> String {
+    let old = JavaFile::parse_member(&example.method.header);
+    let change = CodeChange::new(Pair { old: old.sole_member(), new: header.sole_member() });
     editor::mirrored(&change, &Prose::new(&Part::alone(&example.summary)))
 }
 
