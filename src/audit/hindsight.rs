@@ -15,7 +15,7 @@ use crate::words;
 pub struct Hindsight<'a> {
     /// The classes that once had a file in the repository, and have none today.
     gone: FxHashSet<&'a str>,
-    /// At a higher sensitivity, an audit reports all that `check` would.
+    /// At a higher sensitivity, an audit asks for no more evidence than `check`.
     is_strict: bool,
 }
 

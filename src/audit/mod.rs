@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 use crate::detect::links::{Break, Links};
 use crate::engine::{Engine, Faults, FileCheck};
 use crate::finding::{FileReport, Report, Skipped, display_path};
-use crate::git::{ChangedFile, HistoryRange, Repository, Scope, Version};
+use crate::git::{ChangedFile, HistoryRange, Repository, Version};
 use crate::history;
 use crate::java::JavaFile;
 use crate::javadoc::markup;
@@ -36,7 +36,7 @@ pub fn audit(
     since: Option<String>,
 ) -> Result<Report> {
     let head = repository.commit_id("HEAD")?;
-    let all = repository.list(&Scope::Range { base: head.clone(), head: head.clone() }, &[])?;
+    let all = repository.files_at(&head)?;
     let living = repository.file_stems(&head)?;
     let is_audited = |file: &ChangedFile| engine.checks.covers(&file.path) && is_wanted(file);
     let content = |file: &ChangedFile| match file.new {

@@ -85,7 +85,10 @@ fn pair_files(old: &Path, new: &Path) -> Result<Vec<ChangedFile>> {
 
 /// `others` are relative to `folder`.
 fn most_alike<'a>(file: &Path, folder: &Path, others: &[&'a PathBuf]) -> Option<&'a PathBuf> {
-    let text = std::fs::read(file).ok().filter(|_| others.len() <= MAX_RENAMES_A_FOLDER)?;
+    if others.len() > MAX_RENAMES_A_FOLDER {
+        return None;
+    }
+    let text = std::fs::read(file).ok()?;
     let lines = own_lines(&text);
     let likeness = |other: &&'a PathBuf| {
         let other_text = std::fs::read(folder.join(other)).ok()?;

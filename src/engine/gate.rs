@@ -64,8 +64,7 @@ impl Gate {
     /// a plain swap of the very name that a strong clue is about.
     pub fn offer<'a>(self, ranked: &'a [Ranked], strong_clue: Option<&Clue>) -> Option<&'a Ranked> {
         let best = ranked.first().filter(|best| best.confidence >= self.suggestion);
-        let is_fair =
-            |text: &&Ranked| text.is_given && text.is_grounded && text.confidence >= LOWER_BAR * self.suggestion;
+        let is_fair = |text: &&Ranked| text.is_grounded && text.confidence >= LOWER_BAR * self.suggestion;
         best.or_else(|| ranked.iter().find(is_fair))
             .or_else(|| ranked.iter().find(|text| text.is_mirror && strong_clue.is_some_and(|clue| clue.is_swap)))
     }

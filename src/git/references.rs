@@ -80,7 +80,7 @@ impl Repository {
             Some(differing) => (self.commit_id(commit)?, stored, differing),
             None => {
                 let Ok(commit) = self.commit_id(commit) else { return Ok((Index(Vec::new()), Vec::new())) };
-                let all = self.list(&Scope::Range { base: commit.clone(), head: commit.clone() }, &[])?;
+                let all = self.files_at(&commit)?;
                 (commit, Index(Vec::new()), all)
             }
         };

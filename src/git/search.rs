@@ -19,6 +19,11 @@ impl Repository {
         Ok(files)
     }
 
+    /// All Java files of a commit.
+    pub fn files_at(&self, commit: &str) -> Result<Vec<ChangedFile>> {
+        self.list(&Scope::Range { base: commit.to_owned(), head: commit.to_owned() }, &[])
+    }
+
     /// The Java files that may hold one of the words. This reads every file, so it is for rare events.
     pub fn files_naming(&self, scope: &Scope, words: &[&str]) -> Result<Vec<ChangedFile>> {
         if words.is_empty() {

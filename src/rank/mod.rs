@@ -28,7 +28,7 @@ pub struct Ranked {
     pub confidence: f32,
     /// An LLM or the caller proposed it.
     pub is_given: bool,
-    /// At least half of its words come from the old text or the code.
+    /// It is given, and at least half of its words come from the old text or the code.
     pub is_grounded: bool,
     /// It swaps one name or value everywhere, just as the code did.
     pub is_mirror: bool,
@@ -48,7 +48,7 @@ pub fn rank(models: &Models, subject: &Subject, given: &[String]) -> Result<Vec<
             origin.ends_with("whole all")
                 || (origin.ends_with("piece all") && subject.rewrite(&finalist.candidate.text).hunks.len() == 1)
         }),
-        is_grounded: subject.is_grounded(&finalist.candidate.text),
+        is_grounded: finalist.candidate.votes > 0 && subject.is_grounded(&finalist.candidate.text),
         is_given: finalist.candidate.votes > 0,
         text: finalist.candidate.text,
         confidence: chance.exp(),

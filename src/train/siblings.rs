@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::fingerprint;
-use crate::git::{ChangedFile, Commit, Repository, Scope, Version};
+use crate::git::{ChangedFile, Commit, Repository, Version};
 use crate::history::{self, Sample};
 use crate::java::{JavaFile, Member, Pair};
 use crate::request::Request;
@@ -23,7 +23,7 @@ const MAX_TOKENS: usize = 300;
 
 pub fn updates(repository: &Repository, head: &str) -> Result<Vec<Request>> {
     let commit = Commit { id: repository.commit_id(head)?, ..Commit::default() };
-    let files = repository.list(&Scope::Range { base: commit.id.clone(), head: commit.id.clone() }, &[])?;
+    let files = repository.files_at(&commit.id)?;
     let files = files.into_iter().k_smallest_by_key(MAX_FILES, |file| fingerprint(file.path.to_str())).collect_vec();
     let in_file = |source: &ChangedFile| {
         let Version::Blob(id) = source.new else { return Ok(Vec::new()) };

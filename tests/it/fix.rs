@@ -136,8 +136,8 @@ fn a_file_that_a_sparse_checkout_hides_does_not_become_a_deleted_one() {
 
 #[test]
 fn an_edit_that_changes_nothing_settles_nothing() {
-    let repo = Repo::staging(before(), before().replace("int n", "int n, Zone zone"));
-    repo.sh("echo e | GIT_EDITOR=true docmend fix -i --strict").exits(1).says("Nothing was changed");
+    let repo = Repo::staging(before(), stale().replace("int extra", "String name").replace("+= extra", "= 0"));
+    repo.sh("echo e | GIT_EDITOR=true docmend fix -i").exits(1).says("Nothing was changed");
 }
 
 #[test]

@@ -11,10 +11,10 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
 }
 
 fn null_argument(change: &CodeChange, prose: &Prose) -> Option<Clue> {
-    let name = prose.part.argument().filter(|_| prose.part.tag() == Some("param"))?;
+    let says_null_once = prose.stems.iter().filter(|stem| *stem == "null").count() == 1;
+    let name = prose.part.argument().filter(|_| says_null_once && prose.part.tag() == Some("param"))?;
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| !prose.find(&words::stems(phrase)).is_empty());
-    let is_qualified = says(&["unless", "except", "element", "entry", "item", "each", "which", "whose"])
-        || prose.find(&words::stems("null")).len() != 1;
+    let is_qualified = says(&["unless", "except", "element", "entry", "item", "each", "which", "whose"]);
     let forbids = says(&["not be null", "never be null", "never null", "cannot be null"]) && !says(&["if", "when"]);
     let permits =
         says(&["may be null", "can be null", "or null"]) && !says(&["not", "cannot", "can't", "never", "no", "non"]);

@@ -92,10 +92,11 @@ impl Retyping<'_> {
                     .filter(|rest| rest.starts_with(char::is_alphabetic))
                     .count();
             let is_only_owner = owned == prose.text().matches(name).count();
+            let is_marked_up = prose.find(&words::stems(name)).iter().any(|run| prose.is_in_code(run.start));
             // In `getCleanedUrl`, a URL is what the method is about, in whichever type.
             let is_the_job = !words::looks_like_code(name)
                 && words::stems(&change.pair.new.name).contains(&name.to_lowercase())
-                && prose.find(&words::stems(name)).iter().all(|run| !prose.is_in_code(run.start));
+                && !is_marked_up;
             // A `GeoPoint` is still there in an `IGeoPoint`, a `GeoPointFactory` or the name of its class.
             let holds = |whole: &str, part: &str| {
                 let whole = words::stems(whole);
@@ -107,7 +108,6 @@ impl Retyping<'_> {
             let is_kin = fresh.any(|other| holds(other, name) || (named == "result-named" && holds(name, other)))
                 || change.pair.new.name.contains(name)
                 || ["String", "Class", "Collection", "Iterable"].contains(&erase(new).as_str());
-            let is_marked_up = prose.find(&words::stems(name)).iter().any(|run| prose.is_in_code(run.start));
             return Some(
                 clue(named, format!(", but the text still says `{name}`"))
                     .naming(name)

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::java::{Member, Parameter, Shape, erase};
+use crate::java::{JavaFile, Member, Parameter, Shape, erase};
 use crate::javadoc::{Comment, Part, Prose};
 use crate::propose::frame::Frame;
 use crate::words;
@@ -20,7 +20,7 @@ pub struct Habit {
 }
 
 impl Habit {
-    pub fn of(member: Member, part: &Part) -> Option<Self> {
+    fn of(member: Member, part: &Part) -> Option<Self> {
         let (parameter, prose) =
             (member.parameters.iter().find(|p| part.argument() == Some(&p.name)), Prose::new(part));
         let around = |name: &str, is_by_type| {
@@ -47,14 +47,23 @@ impl Habit {
     }
 }
 
-/// By the habit of most of the comment's tags, or else by the file's. `in_file` has an entry for each of its tags.
+fn in_comment(member: Member, comment: &Comment) -> Vec<Option<Habit>> {
+    comment.tags("param").map(|(_, part)| Habit::of(member, part)).collect()
+}
+
+/// An entry for each `@param` tag.
+pub fn in_file(file: &JavaFile) -> Vec<Option<Habit>> {
+    file.members().filter_map(|member| Some(in_comment(member, &member.comment()?))).flatten().collect()
+}
+
+/// By the habit of most of the comment's tags, or else by the file's.
 pub fn describe(member: Member, comment: &Comment, in_file: &[Option<Habit>], name: &str) -> Option<String> {
     let parameter = member.parameters.iter().find(|p| p.name == name)?;
     let by_commonest = |habits: &[Option<Habit>]| {
         let counted = habits.iter().flatten().counts().into_iter().map(|(habit, count)| (count, habit));
         counted.sorted().rev().find_map(|(_, habit)| habit.describe(parameter))
     };
-    let own = comment.tags("param").map(|(_, part)| Habit::of(member, part)).collect_vec();
+    let own = in_comment(member, comment);
     let count = |habits: &[Option<Habit>]| habits.iter().flatten().count();
     let by_comment = (2 * count(&own) > own.len()).then(|| by_commonest(&own));
     let by_file = || (count(in_file) >= MIN_USES && 3 * count(in_file) >= in_file.len()).then(|| by_commonest(in_file));

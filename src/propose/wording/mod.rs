@@ -25,18 +25,13 @@ struct Description {
     mentions: Vec<String>,
 }
 
+/// Descriptions by the tag's head, such as `@param size`.
 #[derive(Default)]
-struct Index {
-    /// By the tag's head, such as `@param size`.
-    descriptions: FxHashMap<String, Vec<Description>>,
-    /// One for each `@param` tag.
-    habits: Vec<Option<Habit>>,
-}
+struct Index(FxHashMap<String, Vec<Description>>);
 
 impl Index {
     fn add(&mut self, file: &JavaFile) {
         for (member, comment) in file.members().filter_map(|member| Some((member, member.comment()?))) {
-            self.habits.extend(comment.tags("param").map(|(_, part)| Habit::of(member, part)));
             let mut add = |head: String, text: &str, ty: &str| {
                 let is_mentioned = |name: &&String| {
                     !head.ends_with(name.as_str()) && !markup::variable_mentions(text, name, |_| true).is_empty()
@@ -45,7 +40,7 @@ impl Index {
                 if !text.is_empty() && text.split(' ').count() <= MAX_WORDS && !text.contains("{@inheritDoc") {
                     let description =
                         Description { text: text.to_owned(), method: member.name.clone(), ty: erase(ty), mentions };
-                    self.descriptions.entry(head).or_default().push(description);
+                    self.0.entry(head).or_default().push(description);
                 }
             };
             if let (Kind::Field, Some(summary)) =
@@ -63,7 +58,7 @@ impl Index {
         let fits = move |found: &&Description| {
             found.ty == ty && found.mentions.iter().all(|name| member.parameters.iter().any(|p| p.name == *name))
         };
-        self.descriptions.get(head).into_iter().flatten().filter(fits)
+        self.0.get(head).into_iter().flatten().filter(fits)
     }
 }
 
@@ -96,11 +91,12 @@ pub struct Wordings<'a> {
     /// Gives the files nearby that hold some text.
     neighbours: &'a dyn Fn(&str) -> Vec<JavaFile>,
     own: OnceCell<Index>,
+    habits: OnceCell<Vec<Option<Habit>>>,
 }
 
 impl<'a> Wordings<'a> {
     pub fn new(file: &'a JavaFile, neighbours: &'a dyn Fn(&str) -> Vec<JavaFile>) -> Self {
-        Self { file, neighbours, own: OnceCell::new() }
+        Self { file, neighbours, own: OnceCell::new(), habits: OnceCell::new() }
     }
 
     /// A description for the tag that starts with `head`; `None` where nothing trustworthy is at hand.
@@ -139,7 +135,7 @@ impl<'a> Wordings<'a> {
                 let kin = index.find(&head, member, &ty).filter(|found| is_kin(&found.method)).collect_vec();
                 agreed(kin.iter().copied(), 1).or(kin.first().map(|found| found.text.clone()))
             };
-            from(&|method| *method == member.name).or_else(|| from(&|method| name.is_some() && is_called(method)))
+            from(&|method| *method == member.name).or_else(|| from(&is_called))
         };
         let from_neighbours = || {
             let mut index = Index::default();
@@ -148,11 +144,15 @@ impl<'a> Wordings<'a> {
         };
         let from_field =
             || agreed(own.find(&format!("field {}", name?), member, &ty), 1).map(|text| styled_like(comment, &text));
+        let by_habit = || {
+            let (name, in_file) = (name?, self.habits.get_or_init(|| habit::in_file(self.file)));
+            habit::describe(member, comment, in_file, name).map(|text| styled_like(comment, &text))
+        };
         from_kin(own)
             .or_else(|| agreed(own.find(&head, member, &ty), least))
             .or_else(from_neighbours)
             .or_else(from_field)
-            .or_else(|| habit::describe(member, comment, &own.habits, name?).map(|text| styled_like(comment, &text)))
+            .or_else(by_habit)
     }
 }
 
