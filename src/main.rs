@@ -20,5 +20,12 @@ fn main() -> std::process::ExitCode {
     };
     // SAFETY: no other thread reads the options yet. At 2, the heap is not tidied up just before the process ends.
     unsafe { mi_option_set(mi_option_destroy_on_exit, 2) };
+    // CI systems pass a variable that is not filled in as an empty one.
+    for (name, value) in std::env::vars_os() {
+        if value.is_empty() && name.as_encoded_bytes().starts_with(b"DOCMEND_") {
+            // SAFETY: there is no other thread yet.
+            unsafe { std::env::remove_var(name) };
+        }
+    }
     docmend::cli::main()
 }

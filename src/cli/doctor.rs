@@ -9,7 +9,7 @@ use crate::examples::{Learned, store};
 use crate::git::{Hook, Repository};
 use crate::report::printable;
 use crate::request::Request;
-use crate::settings::{self, Overrides, Settings, UserFile};
+use crate::settings::{self, LlmSettings, Overrides, Settings, UserFile};
 use crate::words::counted;
 
 #[derive(clap::Args)]
@@ -34,10 +34,10 @@ pub fn run(args: &Args) -> Result<Exit> {
             let read: Vec<_> =
                 files.iter().flatten().filter(|path| path.exists()).map(|path| path.display().to_string()).collect();
             tell("settings", Ok(if read.is_empty() { "the defaults".to_owned() } else { read.join(" and ") }));
-            let name = settings.llm.as_ref().map(|llm| format!("{llm:?}"));
-            let engine = Engine::new(settings, Patience::Interactive, Learned::File(store::path_in(&repository)));
+            let endpoint = settings.llm.clone();
+            let engine = Engine::new(settings, Patience::Interactive, Learned::NOTHING);
             tell("models", models(&engine));
-            tell("LLM", llm(&engine, name, &args.overrides));
+            tell("LLM", llm(&engine, endpoint, &args.overrides));
             let learned = store::read(&store::path_in(&repository)).map(|store| store.examples.len());
             tell(
                 "examples",
@@ -81,8 +81,8 @@ fn models(engine: &Engine) -> Result<String> {
     Ok("they load and rank".to_owned())
 }
 
-fn llm(engine: &Engine, name: Option<String>, overrides: &Overrides) -> Result<String> {
-    let Some((llm, name)) = engine.llm.as_ref().zip(name) else {
+fn llm(engine: &Engine, endpoint: Option<LlmSettings>, overrides: &Overrides) -> Result<String> {
+    let Some((llm, endpoint)) = engine.llm.as_ref().zip(endpoint) else {
         let is_withheld = !overrides.llm.offline && UserFile::load()?.llm.url.is_some();
         return Ok(match is_withheld {
             true => "not enabled for this repository; to send its code, add its folder to `repositories` under `[llm]`",
@@ -90,8 +90,8 @@ fn llm(engine: &Engine, name: Option<String>, overrides: &Overrides) -> Result<S
         }
         .to_owned());
     };
-    llm.probe().with_context(|| {
-        format!("{name} does not work; check the URL, the model's name and {}", settings::KEY_VARIABLE)
-    })?;
-    Ok(format!("{name} answers"))
+    let (key, unset) = (&endpoint.key_variable, if endpoint.key.is_none() { ", which is not set" } else { "" });
+    llm.probe()
+        .with_context(|| format!("{endpoint:?} does not work; check the URL, the model's name and {key}{unset}"))?;
+    Ok(format!("{endpoint:?} answers"))
 }

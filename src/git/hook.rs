@@ -35,6 +35,21 @@ impl Hook {
         self.script().contains(MARKER)
     }
 
+    /// Writing or removing our script would lose any line that the user added to it.
+    fn ensure_unedited(&self) -> Result<()> {
+        let is_added = |line: &&str| {
+            !line.trim().is_empty() && !line.starts_with("docmend=") && SCRIPT.lines().all(|own| own != *line)
+        };
+        match self.script().lines().find(is_added).filter(|_| self.is_ours()) {
+            Some(line) => bail!(
+                "{} has a line that docmend did not write: `{line}`\nMove your lines to {}, which runs first, and run this again.",
+                self.path.display(),
+                self.previous.display()
+            ),
+            None => Ok(()),
+        }
+    }
+
     /// Whether a commit runs docmend, through its own hook or through a hook manager's settings.
     pub fn is_active(&self) -> bool {
         self.is_ours()
@@ -74,6 +89,7 @@ impl Hook {
 
     /// `program` is tried before PATH, which graphical git clients often cut short.
     pub fn install(&self, program: &Path) -> Result<()> {
+        self.ensure_unedited()?;
         if let Some((file, addition)) = self.manager().filter(|_| !self.is_ours()) {
             bail!(
                 "another tool manages this repository's hooks, so nothing was installed\nAdd this to {file}:\n\n{addition}"
@@ -99,6 +115,7 @@ impl Hook {
         if !self.is_ours() {
             return Ok(false);
         }
+        self.ensure_unedited()?;
         let removed = match self.previous.symlink_metadata() {
             Ok(_) => std::fs::rename(&self.previous, &self.path),
             Err(_) => std::fs::remove_file(&self.path),

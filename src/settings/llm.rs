@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use url::{Host, Url};
 
-pub const KEY_VARIABLE: &str = "DOCMEND_LLM_KEY";
+const KEY_VARIABLE: &str = "DOCMEND_LLM_KEY";
 /// Ollama's default, and so the least that a server is likely to have.
 const DEFAULT_CONTEXT: usize = 4096;
 
@@ -60,6 +60,7 @@ pub struct LlmSettings {
     pub model: String,
     pub api: Api,
     pub key: Option<String>,
+    pub key_variable: String,
     pub time: Option<Duration>,
     pub requests: Option<usize>,
     pub context: usize,
@@ -88,7 +89,6 @@ impl fmt::Debug for LlmSettings {
 impl LlmOptions {
     /// `self` comes from flags and variables. `root` is the folder whose code would be sent.
     pub(super) fn resolve(self, file: Self, root: Option<&Path>) -> Result<Option<LlmSettings>> {
-        // An Action passes an input that is not set as an empty variable.
         let given_url = self.url.filter(|url| !url.is_empty());
         let needs_consent = given_url.is_none();
         // The file's key and protocol belong to the file's endpoint, and go to no other.
@@ -102,10 +102,12 @@ impl LlmOptions {
             _ => Api::Openai,
         };
         let time = self.seconds.or(file.seconds).map(Duration::try_from_secs_f64).transpose();
+        let key_variable = file.key_variable.unwrap_or(KEY_VARIABLE.to_owned());
         let settings = LlmSettings {
             model: self.model.or(file.model).unwrap_or_default(),
             api: self.api.or(file.api).unwrap_or(by_host),
-            key: std::env::var(file.key_variable.as_deref().unwrap_or(KEY_VARIABLE)).ok().filter(|key| !key.is_empty()),
+            key: std::env::var(&key_variable).ok().filter(|key| !key.is_empty()),
+            key_variable,
             time: time.context("the LLM's seconds must be a number, 0 or more")?,
             requests: self.requests.or(file.requests),
             context: self.context.or(file.context).unwrap_or(DEFAULT_CONTEXT),

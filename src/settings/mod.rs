@@ -10,7 +10,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 pub use checks::{CheckOptions, Checks, Sensitivity};
-pub use llm::{Api, KEY_VARIABLE, LlmOptions, LlmSettings};
+pub use llm::{Api, LlmOptions, LlmSettings};
 pub use user::{ModelOptions, UserFile, cache_dir, user_file_path};
 
 pub const REPOSITORY_FILE: &str = ".docmend.toml";
@@ -45,10 +45,14 @@ impl Settings {
         let user = UserFile::load()?;
         let repository = repository_file.map(parse_repository_file).transpose();
         let repository = repository.with_context(|| format!("{REPOSITORY_FILE} is not valid"))?.unwrap_or_default();
+        let models = overrides.models.clone().or(user.models);
+        if let Some(folder) = models.folder.as_ref().filter(|folder| !folder.is_dir()) {
+            bail!("the folder of models, {}, does not exist", folder.display());
+        }
         Ok(Self {
             checks: overrides.checks.clone().or(repository).or(user.checks).resolve()?,
             llm: overrides.llm.clone().resolve(user.llm, root)?,
-            models: overrides.models.clone().or(user.models),
+            models,
         })
     }
 }

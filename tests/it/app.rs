@@ -87,6 +87,8 @@ fn takes_only_signed_payloads_of_a_sane_size_and_needs_a_secret_to_start() {
         HTTP.post(format!("{}/webhook", server.url))
             .header("x-github-event", "pull_request")
             .header("x-hub-signature-256", "sha256=00")
+            // A connection on which a body was refused cannot be used again.
+            .header("connection", "close")
             .body(body)
             .send()
     };

@@ -96,3 +96,13 @@ fn users_of_a_hook_manager_are_told_what_to_add() {
         repo.sh("test -e .husky || test -e .git/hooks/pre-commit").exits(1);
     }
 }
+
+#[test]
+fn a_line_that_the_user_added_to_the_hook_is_not_lost() {
+    let repo = installed(&stale());
+    repo.sh("docmend install && echo ./gradlew spotlessCheck >> .git/hooks/pre-commit").exits(0);
+    for command in ["install", "uninstall"] {
+        repo.sh(&format!("docmend {command}")).exits(2).says("pre-commit.before-docmend");
+        assert!(repo.read(".git/hooks/pre-commit").contains("spotlessCheck"));
+    }
+}

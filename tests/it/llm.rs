@@ -82,6 +82,8 @@ fn chatty_answers_are_read() {
         "<think>Maybe <answer>no</answer>?</think>Sure!\n<answer>\n@return the lease of a connection\nthat was free\n</answer> I hope that helps.",
         "Here it is:\n```java\n/**\n * @return the lease of a connection that was free\n */\n```",
         "The updated comment:\n\n@return the lease of a connection that was free\n\nThe type changed, so I reworded it.",
+        "Sure! Here it is: \"@return the lease of a connection that was free\"",
+        "<answer>the lease of a connection that was free</answer>",
     ];
     for answer in answers {
         assert_eq!(suggestion(&asking(&FakeLlm::saying(answer))), REPAIR, "{answer}");
@@ -213,4 +215,25 @@ fn learned_examples_reach_the_prompt_and_learning_is_incremental() {
     );
     repo.write(".git/docmend/examples.json", r#"{"format": 2}"#);
     repo.sh("docmend learn").exits(2).says("newer docmend");
+}
+
+#[test]
+fn what_javadoc_would_take_for_html_is_escaped() {
+    let server = FakeLlm::saying("<answer>@return a Lease<Connection> if a connection was free & idle < 1</answer>");
+    let escaped = "/** @return a {@code Lease<Connection>} if a connection was free &amp; idle &lt; 1 */";
+    assert_eq!(suggestion(&asking(&server)).as_str().unwrap().replace("\n     *", ""), escaped);
+}
+
+#[test]
+fn answers_that_were_dropped_are_counted() {
+    let server = FakeLlm::scripted(|_, _| chat("<answer>@return the lease of", "length"));
+    asking(&server).check().says("4 answers dropped");
+}
+
+#[test]
+fn doctor_names_the_variable_that_should_hold_the_key() {
+    let server = FakeLlm::scripted(|_, _| failure(401, ("x", ""), "who is there"));
+    let repo = Repo::new();
+    repo.write("own.toml", format!("[llm]\nurl = '{}'\nmodel = 'm'\nkey-variable = 'TEAM_KEY'", server.url));
+    repo.sh("DOCMEND_CONFIG=own.toml docmend doctor").exits(1).says("TEAM_KEY, which is not set");
 }

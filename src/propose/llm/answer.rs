@@ -1,8 +1,9 @@
-//! Reads what the LLM wrote. Anything that could do harm in a comment is dropped, never repaired.
+//! Reads what the LLM wrote. Anything that could do harm in a comment is dropped.
 
 use itertools::Itertools;
 
 use crate::javadoc::{Part, markup};
+use crate::text::{self, Splice};
 use crate::{diff, words};
 
 const OPEN: &str = "<answer>";
@@ -54,6 +55,10 @@ pub fn read_update(reply: &str, old: &Part) -> Option<Answer> {
             best.filter(|line| likeness(line) >= 0.4)?.to_owned()
         }
     };
+    // `Here it is: "…"`
+    let text = text.split_once(": \"").filter(|_| !is_marked).map_or(text.clone(), |(lead, rest)| {
+        if old.text.contains(": \"") || lead.starts_with('@') { text.clone() } else { format!("\"{rest}") }
+    });
     let quoted = ['"', '`']
         .iter()
         .find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote).filter(|inner| !inner.contains(quote)));
@@ -62,12 +67,45 @@ pub fn read_update(reply: &str, old: &Part) -> Option<Answer> {
     if new_words == [UNCHANGED] || (new_words == old_words && !old_words.is_empty()) {
         return Some(Answer::Unchanged);
     }
+    // A marked answer may be the description alone.
+    if is_marked && new.tag().is_none() && old.tag().is_some() && old.argument().is_none() {
+        let tag = old.text.split(' ').next().unwrap_or_default();
+        return read_update(&format!("{OPEN}{tag} {}{CLOSE}", new.text), old);
+    }
     // A refusal or a remark shares little with the part.
     let is_about_it =
         is_marked || old.tag().is_some() || old_words.is_empty() || diff::similarity(&old_words, &new_words) >= 0.3;
     let is_fit =
         new.tag() == old.tag() && !new.description().is_empty() && new_words.len() <= 2 * old_words.len() + MORE_WORDS;
-    (is_about_it && is_fit && is_harmless(&new.text, &old.text)).then_some(Answer::Text(new.text))
+    (is_about_it && is_fit && is_harmless(&new.text, &old.text)).then(|| Answer::Text(escaped(&new.text, &old.text)))
+}
+
+/// Javadoc rejects a bare `<` or `&`: `List<Tag>` goes into a code span, and any other becomes an entity.
+fn escaped(text: &str, old: &str) -> String {
+    let bare = |text: &str| {
+        let mut markup = [markup::code_spans(text), markup::syntax(text)].concat();
+        markup.extend(text.match_indices("{@link").filter_map(|(at, _)| Some(at..at + text[at..].find('}')?)));
+        markup.push(0..Part::alone(text).description_start());
+        let marks = text.match_indices(['<', '&']).map(|(at, _)| at).filter(|&at| !text[at..].starts_with("&#"));
+        marks.filter(|at| !markup.iter().any(|range| range.contains(at))).collect_vec()
+    };
+    let escape = |at: usize| {
+        let start = text[..at].trim_end_matches(text::is_identifier_char).len();
+        let mut depth = 0;
+        let length = text[at..].find(|c| {
+            depth += i32::from(c == '<') - i32::from(c == '>');
+            depth == 0
+        });
+        match length {
+            Some(0) => Splice::new(at..at + 1, "&amp;"),
+            Some(length) if text[start..].starts_with(char::is_uppercase) => {
+                Splice::new(start..at + length + 1, format!("{{@code {}}}", &text[start..=at + length]))
+            }
+            _ => Splice::new(at..at + 1, "&lt;"),
+        }
+    };
+    let splices = bare(text).into_iter().filter(|_| bare(old).is_empty()).map(escape);
+    text::splice(text, &splices.dedup_by(Splice::overlaps).collect_vec())
 }
 
 /// It stays inside the comment, and brings no tag, mention, address or active HTML that the old text lacked.

@@ -21,6 +21,7 @@ struct State {
     start: Option<Instant>,
     requests: usize,
     tokens: [u64; 2],
+    dropped_answers: usize,
     failures_in_a_row: usize,
     is_stopped: bool,
     /// The first thing that went wrong.
@@ -77,19 +78,29 @@ impl Budget {
         state.problem.get_or_insert(problem);
     }
 
+    pub fn drop_answer(&self) {
+        self.state().dropped_answers += 1;
+    }
+
     pub fn problem(&self) -> Option<String> {
         self.state().problem.clone()
     }
 
     pub fn summary(&self) -> Option<String> {
         let state = self.state();
-        let used =
+        let mut used =
             format!("{}, {} tokens in, {} out", counted(state.requests, "request"), state.tokens[0], state.tokens[1]);
+        if state.dropped_answers > 0 {
+            used += &format!(
+                "; {} dropped as cut off, unsafe or off the subject",
+                counted(state.dropped_answers, "answer")
+            );
+        }
         match &state.problem {
             Some(problem) => {
                 Some(format!("the LLM left some or all of the work to the offline editor: {problem} ({used})"))
             }
-            None => (state.requests > 0).then(|| format!("the LLM was used for {used}")),
+            None => (state.requests + state.dropped_answers > 0).then(|| format!("the LLM was used for {used}")),
         }
     }
 }

@@ -51,7 +51,7 @@ impl Llm {
             match read_update(&reply, prose.part) {
                 Some(Answer::Text(text)) => updates.texts.push(text),
                 Some(Answer::Unchanged) => updates.unchanged += 1,
-                None => {}
+                None => self.client.budget.drop_answer(),
             }
         }
         updates
