@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use bstr::ByteSlice;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -25,6 +26,15 @@ struct Entry {
     path: String,
     method: String,
     rule: String,
+}
+
+/// A forgotten file name makes the next argument the baseline, which may be source code.
+pub fn ensure_replaceable(path: &Path) -> Result<()> {
+    let content = storage::read_if_present(path)?.unwrap_or_default();
+    // It is not parsed, since writing it again is how a merge conflict in it is mended.
+    let is_baseline = ["\"format\":", "\"findings\":"].iter().all(|key| content.contains_str(key));
+    ensure!(is_baseline || content.trim().is_empty(), "{} is no baseline, and is left as it is", path.display());
+    Ok(())
 }
 
 pub fn write(report: &Report, path: &Path) -> Result<()> {

@@ -41,10 +41,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     let repository = super::current_repository()?;
     let engine = super::engine_for(&repository, &args.overrides, Patience::Review)?;
+    args.write_baseline.as_deref().map(baseline::ensure_replaceable).transpose()?;
     let paths = repository.relative_paths(&args.paths)?;
-    let is_wanted =
-        |file: &crate::git::ChangedFile| paths.is_empty() || paths.iter().any(|path| file.path.starts_with(path));
-    let mut report = audit::audit(&engine, &repository, is_wanted, args.since.clone())?;
+    let mut report = audit::audit(&engine, &repository, |file| file.is_within(&paths), args.since.clone())?;
 
     if let Some(path) = &args.write_baseline {
         baseline::write(&report, path)?;

@@ -4,9 +4,9 @@ use std::io::IsTerminal;
 
 use anyhow::Result;
 
-use super::scope::{ScopeArgs, fix_command, hint_at_unstaged};
+use super::scope::{ScopeArgs, hint_at_unstaged};
 use super::{Exit, output};
-use crate::engine::{Change, Patience};
+use crate::engine::Patience;
 use crate::git::{Repository, Scope};
 use crate::report::Format;
 use crate::report::terminal::{self, Advice};
@@ -43,18 +43,21 @@ pub fn let_through(error: &anyhow::Error) -> Result<Exit> {
 fn check(args: &Args) -> Result<Exit> {
     let (repository, scope) = (super::current_repository()?, args.scope.scope());
     let engine = super::engine_for(&repository, &args.overrides, Patience::Interactive)?;
-    let mut report = engine.check(&Change::of(&repository, &scope)?)?;
+    let mut report = args.scope.check(&engine, &repository, &scope)?;
     let is_blocked = report.blocks(engine.checks.is_strict);
     // git sets this for a commit's hooks, whichever manager runs them.
     let index = std::env::var_os("GIT_INDEX_FILE");
     let is_committing = scope == Scope::Staged && (args.hook || index.is_some());
-    let mut advice =
-        Advice { fix: Some(fix_command(&scope)), stops_commit: is_committing && is_blocked, ..Advice::default() };
+    let mut advice = Advice {
+        fix: Some(args.scope.fix_command(&scope)),
+        stops_commit: is_committing && is_blocked,
+        ..Advice::default()
+    };
     if is_committing && report.files.is_empty() && !engine.llm.as_ref().is_some_and(|llm| llm.has_failed()) {
         report.notes.clear();
     } else if is_committing {
         let has_own_index = index.is_some_and(|path| path.to_string_lossy().ends_with(".lock"));
-        advice.fix = Some(fix_command(&scope_after_commit(&repository, is_blocked, has_own_index)));
+        advice.fix = Some(args.scope.fix_command(&scope_after_commit(&repository, is_blocked, has_own_index)));
     }
     output::print(&report, args.format, &advice, is_committing)?;
     // Only a person needs this, and it costs a look at the whole work tree.

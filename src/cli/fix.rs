@@ -5,9 +5,9 @@ use std::io::Write;
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::scope::{ScopeArgs, fix_command, hint_at_unstaged};
+use super::scope::{ScopeArgs, hint_at_unstaged};
 use super::{Exit, interactive, output};
-use crate::engine::{Change, Engine, Patience};
+use crate::engine::{Engine, Patience};
 use crate::finding::{FileReport, Reason, Report};
 use crate::fix::{self, Choice};
 use crate::git::{Repository, Scope};
@@ -40,8 +40,8 @@ pub fn run(args: &Args) -> Result<Exit> {
     let repository = super::current_repository()?;
     let engine = super::engine_for(&repository, &args.overrides, Patience::Interactive)?;
     let scope = where_the_change_is(&repository, args.scope.scope())?;
-    let report = engine.check(&Change::of(&repository, &scope)?)?;
-    let left = apply(&repository, &report, &args.selection, scope == Scope::Staged, &fix_command(&scope))?;
+    let report = args.scope.check(&engine, &repository, &scope)?;
+    let left = apply(&repository, &report, &args.selection, scope == Scope::Staged, &args.scope.fix_command(&scope))?;
     if report.files.is_empty() {
         hint_at_unstaged(&repository, &scope, "fix");
     }

@@ -1,9 +1,18 @@
 //! The flags that say which change to look at.
 
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::engine::{Change, Engine};
+use crate::finding::Report;
 use crate::git::{Repository, Scope};
+use crate::words::counted;
 
 #[derive(clap::Args)]
 pub struct ScopeArgs {
+    /// Take only the changes to these files and folders
+    paths: Vec<PathBuf>,
     /// Take the commits since the merge base with REV, in place of the staged change
     #[arg(long, value_name = "REV")]
     base: Option<String>,
@@ -23,18 +32,30 @@ impl ScopeArgs {
             None => Scope::Staged,
         }
     }
-}
 
-/// The `fix` command that takes the same change.
-pub fn fix_command(scope: &Scope) -> String {
-    let words = match scope {
-        Scope::Staged => vec![],
-        Scope::WorkTree { base: None } => vec!["--worktree"],
-        Scope::WorkTree { base: Some(base) } => vec!["--worktree", "--base", base],
-        Scope::Range { base, head } if head == "HEAD" => vec!["--base", base],
-        Scope::Range { base, head } => vec!["--base", base, "--head", head],
-    };
-    shlex::try_join(["docmend", "fix"].into_iter().chain(words)).unwrap_or_default()
+    pub fn check(&self, engine: &Engine, repository: &Repository, scope: &Scope) -> Result<Report> {
+        let (mut change, paths) = (Change::of(repository, scope)?, repository.relative_paths(&self.paths)?);
+        change.files.retain(|file| file.is_within(&paths));
+        let mut report = engine.check(&change)?;
+        if report.checked == 0 && !change.files.is_empty() {
+            let files = counted(change.files.len(), "changed Java file");
+            report.notes.push(format!("`include`, `exclude` or a folder of generated sources leaves out {files}"));
+        }
+        Ok(report)
+    }
+
+    /// The `fix` command that takes the same files in `scope`.
+    pub fn fix_command(&self, scope: &Scope) -> String {
+        let flags = match scope {
+            Scope::Staged => vec![],
+            Scope::WorkTree { base: None } => vec!["--worktree"],
+            Scope::WorkTree { base: Some(base) } => vec!["--worktree", "--base", base],
+            Scope::Range { base, head } if head == "HEAD" => vec!["--base", base],
+            Scope::Range { base, head } => vec!["--base", base, "--head", head],
+        };
+        let paths = self.paths.iter().filter_map(|path| path.to_str());
+        shlex::try_join(itertools::chain!(["docmend", "fix"], flags, paths)).unwrap_or_default()
+    }
 }
 
 /// For a run that found nothing, perhaps because the user forgot `git add`.

@@ -35,6 +35,11 @@ pub struct ChangedFile {
 }
 
 impl ChangedFile {
+    /// Whether it is at or below one of the paths; without any, every file is.
+    pub fn is_within(&self, paths: &[PathBuf]) -> bool {
+        paths.is_empty() || paths.iter().any(|path| self.path.starts_with(path))
+    }
+
     pub fn new(path: &Path, old: Version, new: Version) -> Self {
         Self {
             path: path.to_owned(),

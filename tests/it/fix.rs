@@ -147,3 +147,15 @@ fn an_accepted_repair_settles_only_the_reasons_that_it_covers() {
     repo.sh("echo a | docmend fix -i --strict").exits(1).says("partly fixed");
     assert_eq!(repo.read("Pool.java"), with_zone(mended()));
 }
+
+#[test]
+fn paths_narrow_a_check_its_advice_and_a_fix() {
+    let repo = Repo::new();
+    repo.write("a/Pool.java", before());
+    repo.commit("b/Pool.java", before());
+    repo.write("a/Pool.java", stale());
+    repo.stage("b/Pool.java", stale());
+    repo.sh("docmend check a").exits(1).says("1 stale comment").says("`docmend fix a`");
+    repo.sh("cd a && docmend fix Pool.java").exits(0);
+    assert_eq!([repo.read("a/Pool.java"), repo.read("b/Pool.java")], [mended(), stale()]);
+}

@@ -67,3 +67,17 @@ fn a_remote_llm_in_the_users_file_serves_only_the_repositories_enabled_for_it() 
     repo.write("../.config/docmend/config.toml", format!("{settings}repositories = ['~/work']"));
     repo.check().says(llm::REPAIR);
 }
+
+#[test]
+fn an_empty_variable_is_no_setting() {
+    let repo = Repo::staging(before(), stale());
+    repo.sh("DOCMEND_EXCLUDE= DOCMEND_STRICT= DOCMEND_FORMAT= DOCMEND_MODELS= docmend check").exits(1);
+}
+
+#[test]
+fn a_mistyped_path_does_not_pass_in_silence() {
+    let repo = Repo::staging(before(), stale());
+    repo.sh("docmend check --include scr").exits(0).says("leaves out 1 changed Java file");
+    repo.sh("docmend check --models nowhere").exits(2).says("nowhere");
+    repo.sh("docmend check Pol.java").exits(2).says("cannot find Pol.java");
+}
