@@ -12,9 +12,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::detect::links::{Break, Links};
-use crate::engine::{Engine, Faults, FileCheck};
+use crate::engine::{Change, Engine, Faults, FileCheck, Sources, Surroundings};
 use crate::finding::{FileReport, Report, Skipped, display_path};
-use crate::git::{ChangedFile, HistoryRange, Repository, Version};
+use crate::git::{ChangedFile, HistoryRange, Repository, Scope, Version};
 use crate::history;
 use crate::java::JavaFile;
 use crate::javadoc::markup;
@@ -36,7 +36,11 @@ pub fn audit(
     since: Option<String>,
 ) -> Result<Report> {
     let head = repository.commit_id("HEAD")?;
-    let all = repository.files_at(&head)?;
+    let scope = Scope::Range { base: head.clone(), head: head.clone() };
+    let all = repository.list(&scope, &[])?;
+    let today = Change { files: Vec::new(), repository: Some((repository, &scope)) };
+    let sources = Sources::new(&today);
+    let find_class = |class: &str| sources.class(class);
     let living = repository.file_stems(&head)?;
     let is_audited = |file: &ChangedFile| engine.checks.covers(&file.path) && is_wanted(file);
     let content = |file: &ChangedFile| match file.new {
@@ -66,8 +70,10 @@ pub fn audit(
     let trace = |source: &&ChangedFile| {
         bar.inc(1);
         let Ok(file) = JavaFile::parse(&content(source).unwrap_or_default()) else { return Ok(Traced::default()) };
-        let (path, no_neighbours) = (display_path(&source.path), |_: &str| Vec::new());
-        let mut check = FileCheck::new(engine, &path, &file, &no_neighbours);
+        let path = display_path(&source.path);
+        let neighbours = |name: &str, classes: &[String]| sources.documenting(&source.path, name, classes);
+        let mut check =
+            FileCheck::new(engine, &path, &file, Surroundings { neighbours: &neighbours, classes: &find_class });
         let wants_breaks = is_referenced(source) || !markup::member_references(file.text.as_bytes()).is_empty();
         let past = timeline::Past::trace(
             repository,
@@ -88,8 +94,8 @@ pub fn audit(
         let skip = |cause: anyhow::Error| Skipped { path: path.clone(), reason: cause.to_string() };
         let bytes = content(source).map_err(skip)?;
         let file = JavaFile::parse(&bytes).map_err(|cause| skip(cause.into()))?;
-        let no_neighbours = |_: &str| Vec::new();
-        let mut check = FileCheck::new(engine, &path, &file, &no_neighbours);
+        let mut check =
+            FileCheck::new(engine, &path, &file, Surroundings { neighbours: &|_, _| Vec::new(), classes: &find_class });
         check.faults = faults;
         check.add_links(&links);
         renames.meant_in(&file).for_each(|class| check.add_renamed_class(class));

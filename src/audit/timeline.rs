@@ -13,8 +13,8 @@ use crate::detect::{Case, Fault, inline};
 use crate::engine::{Engine, FileCheck};
 use crate::git::{Commit, Origin, Repository};
 use crate::history;
-use crate::java::{self, JavaFile, Kind, Member, Pair};
-use crate::javadoc::{Comment, markup};
+use crate::java::{self, FindClass, JavaFile, Kind, Member, Pair};
+use crate::javadoc::{Comment, Part, markup};
 
 /// A declaration in some version of the file.
 #[derive(Clone)]
@@ -49,8 +49,7 @@ impl<'a> Timeline<'a> {
 
     /// The parts that the `earlier` comment lacks were written for the code of `oldest`.
     fn settle(&mut self, earlier: Option<&Comment>) {
-        let wordings =
-            earlier.iter().flat_map(|comment| &comment.parts).map(|part| markup::wording(&part.text)).collect_vec();
+        let wordings = earlier.map(|comment| wordings(self.today, comment)).unwrap_or_default();
         let written = self
             .unsettled
             .extract_if(.., |(_, wording)| !wordings.contains(wording))
@@ -66,11 +65,11 @@ impl<'a> Timeline<'a> {
     }
 
     /// The first commit from which on the rule has found fault without a break.
-    fn culprit(&self, engine: &Engine, written: &Snapshot, changes: usize, fault: &Fault) -> usize {
+    fn culprit(&self, engine: &Engine, classes: FindClass, written: &Snapshot, changes: usize, fault: &Fault) -> usize {
         let mut culprit = 0;
         while culprit + 1 < changes {
             let pair = Pair { old: self.member(written), new: self.member(&self.changes[culprit].1) };
-            let Some(case) = Case::with_comment(pair, self.today.comment()) else { break };
+            let Some(case) = Case::with_comment(pair, self.today.comment(), classes) else { break };
             if !engine.suspects(&case, fault) {
                 break;
             }
@@ -83,6 +82,17 @@ impl<'a> Timeline<'a> {
         let (commit, before) = &self.changes[change];
         commit.origin(self.member(before).excerpt().to_owned())
     }
+}
+
+/// What each part says. A tag for a parameter that `today` lacks is false in any words, so only its name counts.
+fn wordings(today: Member, comment: &Comment) -> Vec<Vec<String>> {
+    let wording = |part: &Part| match (part.tag(), part.argument()) {
+        (Some("param"), Some(name)) if !name.starts_with('<') && today.parameters.iter().all(|p| p.name != name) => {
+            vec![format!("@param {name}")]
+        }
+        _ => markup::wording(&part.text),
+    };
+    comment.parts.iter().map(wording).collect()
 }
 
 pub struct Past<'a> {
@@ -104,13 +114,7 @@ impl<'a> Past<'a> {
             today: member,
             oldest: Snapshot { file: None, index: member.index },
             changes: Vec::new(),
-            unsettled: member
-                .comment()
-                .iter()
-                .flat_map(|comment| &comment.parts)
-                .map(|part| markup::wording(&part.text))
-                .enumerate()
-                .collect(),
+            unsettled: member.comment().iter().flat_map(|comment| wordings(member, comment)).enumerate().collect(),
             settled: Vec::new(),
             has_stray_name: member.is_callable() && inline::has_stray_name(member),
         };
@@ -164,7 +168,8 @@ impl<'a> Past<'a> {
     pub fn check(&self, engine: &Engine, hindsight: &Hindsight, check: &mut FileCheck) -> Result<()> {
         for timeline in &self.timelines {
             for (at, (parts, changes, written)) in timeline.settled.iter().enumerate() {
-                let Some(case) = Case::new(Pair { old: timeline.member(written), new: timeline.today }) else {
+                let Some(case) = Case::new(Pair { old: timeline.member(written), new: timeline.today }, check.classes)
+                else {
                     continue;
                 };
                 // A missing tag belongs to no part; it is measured from when the oldest part was written.
@@ -174,7 +179,8 @@ impl<'a> Past<'a> {
                     fault.part.map_or(is_oldest, |part| parts.contains(&part)) && hindsight.keeps(&case, fault)
                 });
                 for fault in &mut faults {
-                    fault.origin = Some(timeline.origin(timeline.culprit(engine, written, *changes, fault)));
+                    fault.origin =
+                        Some(timeline.origin(timeline.culprit(engine, check.classes, written, *changes, fault)));
                 }
                 check.add_faults(&case, faults)?;
             }

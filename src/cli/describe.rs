@@ -1,6 +1,7 @@
 //! `docmend describe`
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -11,7 +12,7 @@ use crate::describe::{self, Describer, Documented};
 use crate::engine::{Change, Patience};
 use crate::finding::{FileReport, Report, Skipped, display_path};
 use crate::fix;
-use crate::git::{Repository, Scope};
+use crate::git::ChangedFile;
 use crate::java::{JavaFile, Visibility};
 use crate::report::Format;
 use crate::report::terminal::{self, Advice};
@@ -31,13 +32,11 @@ pub struct Args {
     overrides: Overrides,
 }
 
-const ON_DISK: Scope = Scope::WorkTree { base: None };
-
-/// The documented methods of all tracked files.
-pub fn corpus(repository: &Repository) -> Result<Vec<Documented>> {
-    let change = Change { files: repository.list(&ON_DISK, &[])?, repository: None };
-    let parsed = change.files.par_iter().filter_map(|file| JavaFile::parse(&change.read(&file.new).ok()?).ok());
-    Ok(parsed.flat_map_iter(|file| Documented::all_in(&file)).collect())
+/// The documented methods of files on disk.
+pub fn corpus(files: &[ChangedFile]) -> Vec<Documented> {
+    let change = Change { files: Vec::new(), repository: None };
+    let parsed = files.par_iter().filter_map(|file| JavaFile::parse(&change.read(&file.new).ok()?).ok());
+    parsed.flat_map_iter(|file| Documented::all_in(&file)).collect()
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
@@ -46,9 +45,11 @@ pub fn run(args: &Args) -> Result<Exit> {
     let least = overrides.checks.visibility.take().unwrap_or(Visibility::Protected);
     let engine = super::engine_for(&repository, &overrides, Patience::Review)?;
     let change = Change { files: repository.on_disk(&repository.relative_paths(&args.paths)?)?, repository: None };
-    let describer = Describer::new(corpus(&repository)?);
+    let corpus_files = repository.on_disk(&[])?;
+    // Reading and tuning take seconds in a large repository, and often nothing lacks a comment.
+    let describer = OnceLock::new();
 
-    let describe_file = |source: &crate::git::ChangedFile| {
+    let describe_file = |source: &ChangedFile| {
         let path = display_path(&source.path);
         let file =
             match change.read(&source.new).and_then(|bytes| Ok(JavaFile::parse_after(&JavaFile::default(), &bytes)?)) {
@@ -57,7 +58,11 @@ pub fn run(args: &Args) -> Result<Exit> {
             };
         let members: Vec<_> =
             file.members().filter(|member| member.visibility >= least && describe::lacks_comment(*member)).collect();
-        let (findings, wanted) = (describe::findings(&engine, &describer, &path, &file, &members)?, members.len());
+        if members.is_empty() {
+            return Ok(Ok((0, None)));
+        }
+        let describer = describer.get_or_init(|| Describer::new(corpus(&corpus_files)));
+        let (findings, wanted) = (describe::findings(&engine, describer, &path, &file, &members)?, members.len());
         Ok(Ok((wanted, (!findings.is_empty()).then(|| FileReport { source: source.clone(), file, findings }))))
     };
     let is_test = |path: &Path| path.iter().tuple_windows().any(|(above, name)| above == "src" && name == "test");
@@ -79,6 +84,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let offered = report.findings().count();
     let hint = if args.write || offered == 0 { "" } else { "; add --write to write them" };
     report.notes.push(match wanted {
+        0 if report.checked == report.skipped.len() => "there is no Java file to describe".to_owned(),
         0 => "every method that needs a comment has one".to_owned(),
         _ => {
             format!("of {} without a comment, {offered} got one good enough to offer{hint}", counted(wanted, "method"))

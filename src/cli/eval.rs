@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     } else if args.summaries {
         repositories()?
             .iter()
-            .map(|repository| summaries::table(&super::describe::corpus(repository)?))
+            .map(|repository| summaries::table(&super::describe::corpus(&repository.on_disk(&[])?)))
             .collect::<Result<_>>()?
     } else {
         let engine = super::standalone_engine(&args.overrides)?;

@@ -57,7 +57,8 @@ pub fn write(member: Member, summary: &str, habits: Habits, wordings: &Wordings,
         let tested =
             || rest(&["Checks if ", "Checks whether ", "Tests whether "]).map(|rest| format!("whether {rest}"));
         // "the int" tells a reader nothing.
-        let typed = || the(&erase(ty)).filter(|_| Shape::of(ty) == Shape::Other);
+        let article = if member.returns_itself() { "this" } else { "the" };
+        let typed = || (Shape::of(ty) == Shape::Other).then(|| format!("{article} {}", spelled_out(&erase(ty))));
         tag("@return".to_owned(), named.or_else(tested).or_else(typed))
     });
     let exceptions = member.throws.iter().map(|ty| tag(format!("@throws {}", erase(ty)), None));

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::fields::Fields;
 use crate::java::{JavaFile, Kind, Member, TokenKind, erase, is_keyword};
 use crate::javadoc::markup;
 use crate::metrics::Bleu;
@@ -29,6 +30,8 @@ pub struct Method {
     pub words: Vec<String>,
     /// What retrieval knows it by.
     pub terms: Vec<String>,
+    /// What the comment of the field that it gets or sets says.
+    pub field: Option<String>,
 }
 
 impl Method {
@@ -54,14 +57,18 @@ impl Method {
             && text.split(' ').next() != summary.split(' ').next()
             && !said.iter().any(|stem| ["true", "null"].contains(&&**stem));
         (self.verb != other.verb && !is_counterpart)
-            || words::are_opposed(&self.noun, &other.noun)
+            || words::is_negated(&self.noun) != words::is_negated(&other.noun)
+            || words::reversal(&self.noun, &other.noun)
+                .into_iter()
+                .flatten()
+                .any(|(was, _)| said.iter().any(|stem| stem == was))
             || says_too_much
             || misses_the_difference
             || is_namesake
             || markup::identifiers(text).into_iter().any(|name| is_invented(&text[name]))
     }
 
-    pub fn of(member: Member) -> Self {
+    pub fn of(member: Member, fields: &Fields) -> Self {
         let class = member.parent().map(|class| class.name.clone()).unwrap_or_default();
         let split = words::spans(&member.name).get(1).map_or(member.name.len(), |second| second.start);
         let (verb, noun) =
@@ -104,6 +111,7 @@ impl Method {
             header: format!("{} {}({declared}) {{}}", member.result.as_deref().unwrap_or_default(), member.name),
             words: [name, parameters, result, words::split(&class), body].concat().into_iter().unique().collect(),
             terms,
+            field: fields.accessed_by(member),
             home: format!("{}.{}", member.file.package, member.owner),
             place: member.index,
             class,
@@ -123,11 +131,12 @@ impl Documented {
     }
 
     pub fn all_in(file: &JavaFile) -> Vec<Self> {
+        let fields = Fields::of(file);
         let documented = |member: Member| {
             let summary = member.comment()?.summary()?.text.clone();
             let is_usable =
                 !summary.contains("{@inheritDoc") && (2..=MAX_SUMMARY_WORDS).contains(&summary.split(' ').count());
-            is_usable.then(|| Self { method: Method::of(member), summary })
+            is_usable.then(|| Self { method: Method::of(member, &fields), summary })
         };
         file.members()
             .filter(|member| member.is_callable() && member.doc.is_some() && !member.is_generated())
@@ -145,7 +154,8 @@ mod tests {
         let source =
             b"class Dial { int getAngle() { return angle; } void setAngle(int angle) {} void setTilt(int tilt) {} }";
         let file = JavaFile::parse(source).unwrap();
-        let [getter, setter, other] = file.members().skip(1).map(Method::of).collect_array().unwrap();
+        let [getter, setter, other] =
+            file.members().skip(1).map(|member| Method::of(member, &Fields::default())).collect_array().unwrap();
         let summary = "Gets the angle in degrees.";
         assert!(!getter.is_foreign_to(&setter, summary, "Sets the angle in degrees."));
         assert!(getter.is_foreign_to(&setter, summary, summary));

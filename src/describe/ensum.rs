@@ -38,7 +38,8 @@ pub struct Proposal {
 
 impl Proposal {
     pub fn passes(&self, thresholds: Thresholds) -> bool {
-        !self.is_foreign && thresholds.keeps(self.quality)
+        // QAcom knows the code's words, and a field's comment is worth having for the others.
+        self.summarizer == Summarizer::Field || (!self.is_foreign && thresholds.keeps(self.quality))
     }
 
     pub fn score(&self) -> f32 {

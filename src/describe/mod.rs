@@ -3,6 +3,7 @@
 mod comment;
 mod corpus;
 mod ensum;
+mod fields;
 mod summarizers;
 mod template;
 mod weights;
@@ -42,12 +43,13 @@ pub fn findings(
     file: &JavaFile,
     members: &[Member],
 ) -> Result<Vec<Finding>> {
+    let fields = fields::Fields::of(file);
     let summaries = engine.for_each(members, |&member| {
         let asked = engine.llm.as_ref().and_then(|llm| llm.summary_of(member));
-        Ok(describer.describe(&Method::of(member), asked))
+        Ok(describer.describe(&Method::of(member, &fields), asked))
     })?;
     let (wordings, style, lines) =
-        (Wordings::new(file, &|_| Vec::new()), Style::of(&file.text), LineIndex::new(&file.text));
+        (Wordings::new(file, &|_, _| Vec::new()), Style::of(&file.text), LineIndex::new(&file.text));
     let habits = comment::Habits::of(file);
     let finding = |(&member, summary): (&Member, Option<Proposal>)| {
         let summary = summary.filter(|summary| text::fits_encoding(&summary.text, &file.text))?;

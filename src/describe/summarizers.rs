@@ -27,6 +27,8 @@ pub enum Summarizer {
     Adjacency,
     #[strum(to_string = "the name and signature")]
     Template,
+    #[strum(to_string = "the comment of its field")]
+    Field,
     #[strum(to_string = "the LLM")]
     Llm,
 }
@@ -78,6 +80,11 @@ impl Summarizers {
             texts.dedup().for_each(|text| add(summarizer, text, Some((example, cosine))));
         }
         self.frames.summary(method).into_iter().for_each(|text| add(Summarizer::Template, text, None));
+        if let Some(phrase) = &method.field {
+            let (verb, usual) = if method.header.contains("()") { ("get", "Returns") } else { ("set", "Sets") };
+            let opening = self.frames.opening(verb).map_or(usual, String::as_str);
+            add(Summarizer::Field, format!("{opening} {phrase}."), None);
+        }
         drafts
     }
 

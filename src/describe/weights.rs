@@ -9,7 +9,7 @@ use crate::metrics::Bleu;
 use crate::network::{dot, log_softmax};
 use crate::words;
 
-const SIGNS: usize = 24;
+const SIGNS: usize = 25;
 const STEPS: usize = 60;
 const RATE: f32 = 0.1;
 /// Holds the weights near the usual ones.
@@ -64,6 +64,7 @@ pub fn signs(method: &Method, draft: &Draft, quality: Quality, is_foreign: bool,
         (-0.3, source.map_or(1.0, |example| share_said(&example.method.noun, &words::stems(&example.summary)))),
         (-5.2, (strays as f32).ln_1p()),
         (1.7, f32::from(matches!(draft.summarizer, Summarizer::Template | Summarizer::Llm))),
+        (14.0, f32::from(draft.summarizer == Summarizer::Field)),
     ];
     Signs {
         values: signs.map(|(_, value)| value),

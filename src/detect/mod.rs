@@ -1,7 +1,7 @@
 //! Why a comment looks stale: rules for what syntax shows, and clues in the prose for the learned detector.
 
+pub mod defaults;
 mod deprecated;
-mod exceptions;
 pub mod inline;
 pub mod learned;
 pub mod links;
@@ -11,7 +11,7 @@ mod returns;
 mod throws;
 
 use crate::git::Origin;
-use crate::java::{CodeChange, Pair};
+use crate::java::{CodeChange, FindClass, Pair};
 use crate::javadoc::{Comment, Edit, PartKind};
 use crate::rule::Rule;
 
@@ -25,13 +25,13 @@ pub struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(pair: Pair<'a>) -> Option<Self> {
-        Self::with_comment(pair, pair.new.comment())
+    pub fn new(pair: Pair<'a>, classes: FindClass<'a>) -> Option<Self> {
+        Self::with_comment(pair, pair.new.comment(), classes)
     }
 
     /// With another comment than the new declaration's own.
-    pub fn with_comment(pair: Pair<'a>, comment: Option<Comment>) -> Option<Self> {
-        Some(Self { comment: comment?, previous: pair.old.comment(), change: CodeChange::new(pair) })
+    pub fn with_comment(pair: Pair<'a>, comment: Option<Comment>, classes: FindClass<'a>) -> Option<Self> {
+        Some(Self { comment: comment?, previous: pair.old.comment(), change: CodeChange::new(pair).among(classes) })
     }
 
     /// Whether the developer left the wording alone.
@@ -73,6 +73,8 @@ pub struct Fault {
     /// The edits need no judgement, so a plain `fix` applies them.
     pub is_safe: bool,
     pub need: Option<Need>,
+    /// It only repeats another part's stale word, and counts only if it can be mended along with that.
+    pub is_echo: bool,
     /// The part that is wrong; absent where one is missing.
     pub part: Option<usize>,
     /// Known only in an audit.
@@ -115,6 +117,7 @@ impl Fault {
             edits: Vec::new(),
             is_safe: false,
             need: None,
+            is_echo: false,
             part: None,
             origin: None,
         }
@@ -145,7 +148,11 @@ impl Fault {
 
 /// The faults that the declaration's header and its tags show.
 pub fn tag_faults(case: &Case) -> Vec<Fault> {
-    [params::check, returns::check, throws::check, deprecated::check].iter().flat_map(|check| check(case)).collect()
+    let faults = [params::check, returns::check, throws::check, deprecated::check].map(|check| check(case)).concat();
+    // Javadoc counts the paragraphs below a tag as its own, but their author often meant them for the method.
+    let takes_more = |edit: &Edit| matches!(*edit, Edit::Remove { part } if case.comment.has_paragraphs(part));
+    let cautious = |fault: Fault| Fault { is_safe: fault.is_safe && !fault.edits.iter().any(takes_more), ..fault };
+    faults.into_iter().map(cautious).collect()
 }
 
 /// Each part that says what the method does, with the clues against it.

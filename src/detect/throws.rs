@@ -1,11 +1,14 @@
 //! `@throws` against the `throws` clause and the `throw` statements.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
-use super::exceptions::Lineage;
 use super::{Case, Fault, Need, Rule};
-use crate::java::{Member, erase};
-use crate::javadoc::{Edit, Part};
+use crate::java::{CodeChange, Lineage, Member, erase};
+use crate::javadoc::{Edit, Part, markup};
+use crate::propose::editor::with_fitting_articles;
+use crate::text::{self, Splice};
 use crate::words;
 
 pub fn check(case: &Case) -> Vec<Fault> {
@@ -30,7 +33,12 @@ pub fn check(case: &Case) -> Vec<Fault> {
         let in_place = old_thrown.iter().zip(&new_thrown).filter(|_| old_thrown.len() == new_thrown.len());
         let swapped =
             in_place.filter(|(old, _)| **old == name).map(|(_, new)| (*new).to_owned()).all_equal_value().ok();
-        let swapped = swapped.filter(|other| !change.new.has(&name) && !documented.contains(other));
+        let swapped = swapped.filter(|other| {
+            !change.new.has(&name)
+                && !new_thrown.contains(&&*name)
+                && !documented.contains(other)
+                && !moved(change, &name)
+        });
         let successor = swapped.or_else(|| declared.first().cloned());
         if let Some(fault) = left_behind(case, (index, tag), spelling, successor.as_deref(), was_thrown) {
             declared.retain(|other| fault.rule != Rule::ThrowsReplaced || Some(other) != successor.as_ref());
@@ -46,7 +54,7 @@ pub fn check(case: &Case) -> Vec<Fault> {
     if case.uses_tags() && old.throws.iter().all(had_tag) {
         // A tag for a subclass or a superclass already tells the reader.
         let is_related = |name: &String| {
-            let descends = |a: &str, b: &str| Lineage::of(a, old.file).is_some_and(|lineage| lineage.includes(b));
+            let descends = |a: &str, b: &str| change.is_a(a, b, new.file);
             documented.iter().any(|other| descends(name, other) || descends(other, name))
         };
         faults.extend(declared.into_iter().filter(|name| !is_related(name)).map(|name| {
@@ -75,15 +83,16 @@ fn left_behind(
     let old_spelling = old.throws.iter().find(|ty| erase(ty) == name);
     // The import may have left with the clause, so the old file says which class is meant.
     let is_declared_here = new.file.declarations.iter().any(|class| class.is_type() && class.name == name);
-    let lineage =
-        Lineage::of(old_spelling.map_or(spelling, |ty| ty), if is_declared_here { new.file } else { old.file });
+    let lineage = case
+        .change
+        .exception(old_spelling.map_or(spelling, |ty| ty), if is_declared_here { new.file } else { old.file });
     let is_checked = lineage.as_ref().map(Lineage::is_checked);
     let was_allowed = old_spelling.is_some() || (is_checked == Some(true) && may_throw(old, lineage.as_ref()));
 
     let is_proven = was_allowed && is_checked == Some(true) && !may_throw(new, lineage.as_ref());
     let thrown = case.change.new.thrown();
     // A tag for a superclass of what is thrown now is still true.
-    let still_covers = |other: &str| match Lineage::of(other, new.file) {
+    let still_covers = |other: &str| match case.change.exception(other, new.file) {
         Some(lineage) => lineage.includes(&name),
         // A class that is named after the old one, or much like it while that is still imported, likely extends it.
         None => {
@@ -110,12 +119,39 @@ fn left_behind(
     Some(match successor {
         Some(other) => {
             verdict(Rule::ThrowsReplaced, format!("`@throws {name}` is left, but the method now throws `{other}`"))
-                .suggesting([Edit::replace(tag.0, tag.1.argument_range()?, other)])
+                .suggesting(
+                    [Edit::replace(tag.0, tag.1.argument_range()?, other)]
+                        .into_iter()
+                        .chain(mentions(case, &name, other)),
+                )
         }
         None => verdict(Rule::ThrowsRemoved, format!("`@throws {name}` is left, but the method no longer declares it"))
             .suggesting([Edit::Remove { part: tag.0 }])
             .safe_if(true),
     })
+}
+
+/// Whether the method now calls another of its file that has the exception.
+fn moved(change: &CodeChange, exception: &str) -> bool {
+    let is_new_callee =
+        |other: &Member| other.is_callable() && change.new.has(&other.name) && !change.old.has(&other.name);
+    change.pair.new.file.members().filter(is_new_callee).any(|callee| callee.code().contains(&exception))
+}
+
+/// Puts the new exception wherever the prose names the old one by its simple name.
+fn mentions(case: &Case, old: &str, new: &str) -> Vec<Edit> {
+    let parts = case.comment.parts.iter().enumerate().filter(|(_, part)| part.describes_behaviour());
+    let in_part = |(index, part): (usize, &Part)| {
+        let is_mention = |name: &Range<usize>| {
+            part.text[name.clone()] == *old
+                && name.start >= part.description_start()
+                && !part.text[..name.start].ends_with('.')
+        };
+        let splices = markup::identifiers(&part.text).into_iter().filter(is_mention).map(|name| Splice::new(name, new));
+        let text = with_fitting_articles(&text::splice(&part.text, &splices.collect_vec()), &part.text);
+        Edit::rewrite(index, &part.text, &text)
+    };
+    parts.filter(|_| !case.change.new.has(old)).flat_map(in_part).collect()
 }
 
 /// Whether something that the method declares may be a superclass of the exception.

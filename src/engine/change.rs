@@ -1,12 +1,10 @@
 //! Checks all files of one change, in parallel.
 
-use std::path::Path;
-
 use anyhow::Result;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Engine, FileCheck};
+use super::{Engine, FileCheck, Sources, Surroundings};
 use crate::detect::links::{self, Break, Links, Lost};
 use crate::finding::{FileReport, Report, Skipped, display_path};
 use crate::git::{ChangedFile, MissingBlob, Repository, Scope, Version};
@@ -14,9 +12,6 @@ use crate::java::{self, JavaFile, MAX_FILE_BYTES, Unreadable};
 use crate::javadoc::markup;
 use crate::rule::Rule;
 use crate::threads;
-
-/// Wording is borrowed from this many files at most.
-const MAX_NEIGHBOURS: usize = 200;
 
 /// The files of a change, and the repository around them if there is one.
 pub struct Change<'a> {
@@ -47,19 +42,6 @@ impl<'a> Change<'a> {
             _ => Vec::new(),
         })
     }
-
-    /// The other files of the change and of the file's folder that hold `text`.
-    pub fn neighbours(&self, path: &Path, text: &str) -> Vec<JavaFile> {
-        let folder = self.repository.and_then(|(repository, scope)| repository.files_beside(scope, path).ok());
-        let files = self.files.iter().take(MAX_NEIGHBOURS).chain(folder.iter().flatten().take(MAX_NEIGHBOURS));
-        let needle = format!("@param {text}");
-        let contents = files
-            .filter(|file| file.path != path)
-            .unique_by(|file| &file.path)
-            .filter_map(|file| self.read(&file.new).ok());
-        let relevant = contents.filter(|bytes| memchr::memmem::find(bytes, needle.as_bytes()).is_some());
-        relevant.take(8).filter_map(|bytes| JavaFile::parse(&bytes).ok()).collect()
-    }
 }
 
 #[derive(Default)]
@@ -80,7 +62,13 @@ impl Engine {
 
     fn check_with(&self, change: &Change, searched: Option<(&Repository, &Scope)>) -> Result<Report> {
         let files = change.files.iter().filter(|file| self.checks.covers(&file.path)).collect_vec();
-        let mut results = in_parallel(&files, |file| self.check_file(change, file, &Lost::default()));
+        let sources = Sources::new(change);
+        let check_file = |file: &ChangedFile, foreign: &Lost| {
+            let neighbours = |name: &str, classes: &[String]| sources.documenting(&file.path, name, classes);
+            let around = Surroundings { neighbours: &neighbours, classes: &|class| sources.class(class) };
+            self.check_file(change, file, around, foreign)
+        };
+        let mut results = in_parallel(&files, |file| check_file(file, &Lost::default()));
 
         let losses = || results.iter().flatten().map(|checked| &checked.lost);
         let lives_on = |class: &str| change.files.iter().any(|file| file.path.file_stem() == Some(class.as_ref()));
@@ -99,7 +87,7 @@ impl Engine {
             };
             for (file, result) in files.iter().zip(&mut results).filter(|(file, result)| result.is_ok() && refers(file))
             {
-                *result = self.check_file(change, file, &lost);
+                *result = check_file(file, &lost);
             }
             if let Some((repository, scope)) = searched {
                 others = repository.files_referring(scope, &needles)?;
@@ -109,7 +97,7 @@ impl Engine {
                     self.checks.covers(&other.path) && change.files.iter().all(|file| file.path != other.path)
                 });
             }
-            results.extend(in_parallel(&others, |file| self.check_file(change, file, &lost)));
+            results.extend(in_parallel(&others, |file| check_file(file, &lost)));
         }
 
         let mut report = Report { checked: files.len(), ..Report::default() };
@@ -128,17 +116,22 @@ impl Engine {
     }
 
     /// `foreign` is what the change's other files lost.
-    fn check_file(&self, change: &Change, source: &ChangedFile, foreign: &Lost) -> Result<Checked> {
+    fn check_file(
+        &self,
+        change: &Change,
+        source: &ChangedFile,
+        around: Surroundings,
+        foreign: &Lost,
+    ) -> Result<Checked> {
         let (new, old) = (change.read(&source.new)?, JavaFile::parse(&change.read(&source.old)?));
         let new = JavaFile::parse_after(old.as_ref().unwrap_or(&JavaFile::default()), &new)?;
         let old = old.map_err(|cause| Skip(format!("its previous version cannot be compared: {cause}")))?;
         let path = display_path(&source.path);
-        let neighbours = |text: &str| change.neighbours(&source.path, text);
 
-        let (mut check, mut lost) = self.compare(&path, &old, &new, &neighbours, foreign)?;
+        let (mut check, mut lost) = self.compare(&path, &old, &new, around, foreign)?;
         for version in &source.merged {
             if let Ok(theirs) = JavaFile::parse(&change.read(version)?) {
-                let (their_check, their_loss) = self.compare(&path, &old, &theirs, &neighbours, foreign)?;
+                let (their_check, their_loss) = self.compare(&path, &old, &theirs, around, foreign)?;
                 check.subtract(&their_check);
                 lost.members.retain(|broken| !their_loss.members.contains(broken));
                 lost.classes.retain(|class| !their_loss.classes.contains(class));
@@ -158,12 +151,13 @@ impl Engine {
         path: &'a str,
         old: &JavaFile,
         new: &'a JavaFile,
-        neighbours: &'a dyn Fn(&str) -> Vec<JavaFile>,
+        around: Surroundings<'a>,
         foreign: &Lost,
     ) -> Result<(FileCheck<'a>, Lost)> {
-        let mut check = FileCheck::new(self, path, new, neighbours);
+        let mut check = FileCheck::new(self, path, new, around);
         let pairs = java::pair(old, new);
         pairs.iter().try_for_each(|&pair| check.add_change(pair))?;
+        check.add_changed_values(&pairs);
         let lost = Lost { members: links::breaks(old, &pairs), classes: links::classes::renamed(&pairs) };
         check.add_links(&Links::new(lost.members.iter().chain(&foreign.members)));
         let from_others =

@@ -25,6 +25,9 @@ impl Engine {
         let is_untouched = case.is_untouched() && !is_field;
         let file = case.change.pair.new.file;
         let mut parts = detect::evidence(&case.change, &case.comment, &|name| file.uses(name));
+        let said =
+            |part: &Evidence| part.clues.iter().filter_map(|clue| Some((clue.rule, clue.word.clone()?))).collect_vec();
+        let said = parts.iter().map(said).collect_vec();
         // Whoever edited the comment has read it: only strong clues against the parts that they left still count.
         parts.iter_mut().for_each(|part| {
             part.clues = part.clues.drain(..).filter_map(&weigh).sorted_by_key(|clue| !clue.is_strong).collect();
@@ -41,7 +44,7 @@ impl Engine {
 
         let (gate, has_tag_fault) = (self.gate, !faults.is_empty());
         let old_wordings: Vec<_> = previous.parts.iter().map(|part| markup::wording(&part.text)).collect();
-        let mut borderline: Vec<&Evidence> = Vec::new();
+        let (mut borderline, mut flagged): (Vec<&Evidence>, Vec<&Clue>) = Default::default();
         for (part, chance) in parts.iter().zip(learned::chances(&self.models, &case.change, &parts)?) {
             if !old_wordings.contains(&markup::wording(part.subject.prose.text()))
                 || faults.iter().any(|fault| fault.covers(part.index))
@@ -50,6 +53,7 @@ impl Engine {
             }
             match part.clues.first().filter(|clue| gate.flags(clue, chance)) {
                 Some(clue) => {
+                    flagged.push(clue);
                     let confidence = if clue.is_strong { chance.max(STRONG_CLUE) } else { chance };
                     faults.push(
                         Fault { confidence, ..Fault::likely(clue.rule, clue.message.clone()) }
@@ -63,6 +67,15 @@ impl Engine {
                     borderline.push(part)
                 }
                 None => {}
+            }
+        }
+        for (part, said) in parts.iter().zip(said).filter(|_| is_untouched) {
+            let echoed =
+                flagged.iter().find(|clue| clue.word.clone().is_some_and(|word| said.contains(&(clue.rule, word))));
+            if let Some(clue) = echoed.filter(|_| faults.iter().all(|fault| !fault.covers(part.index))) {
+                let fault = Fault { is_echo: true, confidence: 0.0, ..Fault::likely(clue.rule, clue.message.clone()) };
+                faults.push(fault.needing(Need::Rewording(part.index)));
+                borderline.retain(|other| other.index != part.index);
             }
         }
         if let Some(llm) =

@@ -9,13 +9,20 @@ use itertools::Itertools;
 
 use super::Engine;
 use crate::detect::links::{Links, classes::RenamedClass};
-use crate::detect::{Case, Fault, inline};
+use crate::detect::{Case, Fault, defaults, inline};
 use crate::finding::{Finding, Reason, Repair};
 use crate::git::Origin;
-use crate::java::{CodeChange, JavaFile, Member, Pair};
+use crate::java::{CodeChange, FindClass, JavaFile, Member, Pair};
 use crate::javadoc::{Comment, Edit, Style};
-use crate::propose::wording::Wordings;
+use crate::propose::wording::{FindNeighbours, Wordings};
 use crate::text::LineIndex;
+
+/// The repository around a file. Both are asked only when a comment is in doubt.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub neighbours: FindNeighbours<'a>,
+    pub classes: FindClass<'a>,
+}
 
 /// Gathers what is wrong in one version of one file.
 pub struct FileCheck<'a> {
@@ -23,6 +30,7 @@ pub struct FileCheck<'a> {
     path: &'a str,
     file: &'a JavaFile,
     wordings: Wordings<'a>,
+    pub classes: FindClass<'a>,
     pub faults: Faults,
     lines: OnceCell<LineIndex>,
 }
@@ -35,15 +43,17 @@ pub struct Faults {
 }
 
 impl<'a> FileCheck<'a> {
-    /// `neighbours` gives the files nearby that hold some text, to borrow wording from.
-    pub fn new(
-        engine: &'a Engine,
-        path: &'a str,
-        file: &'a JavaFile,
-        neighbours: &'a dyn Fn(&str) -> Vec<JavaFile>,
-    ) -> Self {
-        let wordings = Wordings::new(file, neighbours);
-        Self { engine, path, file, wordings, faults: Faults::default(), lines: OnceCell::new() }
+    pub fn new(engine: &'a Engine, path: &'a str, file: &'a JavaFile, around: Surroundings<'a>) -> Self {
+        let wordings = Wordings::new(file, around.neighbours);
+        Self {
+            engine,
+            path,
+            file,
+            wordings,
+            classes: around.classes,
+            faults: Faults::default(),
+            lines: OnceCell::new(),
+        }
     }
 
     fn covers(&self, member: Member) -> bool {
@@ -57,7 +67,7 @@ impl<'a> FileCheck<'a> {
             return Ok(());
         }
         self.add_inline(pair, None);
-        Case::new(pair).map_or(Ok(()), |case| self.add_faults(&case, self.engine.diagnose(&case, Some)?))
+        Case::new(pair, self.classes).map_or(Ok(()), |case| self.add_faults(&case, self.engine.diagnose(&case, Some)?))
     }
 
     /// Finds repairs for the faults of a doc comment.
@@ -90,6 +100,15 @@ impl<'a> FileCheck<'a> {
                     origin: origin.clone(),
                     ..self.finding(pair.new, found.comment.range(), &[(found.fault, Vec::new())])
                 });
+            }
+        }
+    }
+
+    /// Checks the comments that may state the value of a field which changed.
+    pub fn add_changed_values(&mut self, pairs: &[Pair]) {
+        for (member, fault) in defaults::check(pairs) {
+            if self.covers(member) && !self.engine.checks.disabled.contains(&fault.rule) {
+                self.faults.docs.entry(member.index).or_default().push((fault, Vec::new()));
             }
         }
     }

@@ -31,8 +31,12 @@ impl Engine {
         };
         let supplies = threads::side_by_side(needs, if self.llm.is_some() { PARTS_AT_ONCE } else { 1 }, supply);
         let mut mended = Vec::new();
+        let is_mended = |mended: &[(Fault, Vec<Edit>)], echo: &Fault| {
+            mended.iter().any(|(fault, edits)| fault.message == echo.message && !edits.is_empty())
+        };
         for (fault, supply) in faults.into_iter().zip(supplies) {
             match supply? {
+                Supply::Edits(edits) if fault.is_echo && (edits.is_empty() || !is_mended(&mended, &fault)) => {}
                 Supply::Edits(edits) => mended.push((fault, edits)),
                 Supply::Dispute if fault.is_certain => mended.push((fault, Vec::new())),
                 Supply::Dispute => {}
@@ -64,7 +68,7 @@ impl Engine {
         if rewording.is_disputed {
             return Ok(Supply::Dispute);
         }
-        let vetting = Vetting { change: &case.change, old: &subject.prose, argument };
+        let vetting = Vetting::new(&case.change, &subject.prose, argument);
         // For a parameter that may mean something else, the old description is a guess that must be a good one.
         let is_blind = |ranked: &Ranked| {
             argument.is_some()
@@ -74,7 +78,13 @@ impl Engine {
         };
         let sound: Vec<_> = rewording.ranked.into_iter().filter(|ranked| vetting.passes(ranked)).collect();
         let offered =
-            self.gate.offer(&sound, vetting.strong_clue(&subject.prose).as_ref()).filter(|best| !is_blind(best));
-        Ok(Supply::Edits(offered.map(|best| Edit::rewrite(index, &part.text, &best.text)).unwrap_or_default()))
+            self.gate.offer(&sound, vetting.clue.as_ref().filter(|clue| clue.is_strong)).filter(|best| !is_blind(best));
+        // The editor knows neither arithmetic nor opposites; only an LLM can do better than a swap's own repair.
+        let is_swap = vetting.clue.as_ref().is_some_and(|clue| clue.is_swap);
+        let text = match (offered, vetting.repair()) {
+            (Some(best), repair) if best.is_given || !is_swap || repair.is_none() => Some(best.text.clone()),
+            (_, repair) => repair,
+        };
+        Ok(Supply::Edits(text.map(|text| Edit::rewrite(index, &part.text, &text)).unwrap_or_default()))
     }
 }

@@ -5,14 +5,16 @@ mod diagnose;
 mod file;
 mod gate;
 mod mend;
+mod sources;
 mod vetting;
 
 use std::time::Duration;
 
 use anyhow::Result;
 pub use change::Change;
-pub use file::{Faults, FileCheck};
+pub use file::{Faults, FileCheck, Surroundings};
 pub use gate::{Gate, SHOWN};
+pub use sources::Sources;
 
 use crate::examples::{Examples, Learned};
 use crate::models::Models;

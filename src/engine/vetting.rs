@@ -9,15 +9,42 @@ use crate::rank::Ranked;
 use crate::{text, words};
 
 pub struct Vetting<'a> {
-    pub change: &'a CodeChange<'a>,
-    pub old: &'a Prose<'a>,
+    change: &'a CodeChange<'a>,
+    old: &'a Prose<'a>,
     /// The name that a tag must take, if not one of the method's own.
-    pub argument: Option<&'a str>,
+    argument: Option<&'a str>,
+    /// The strongest against the old text.
+    pub clue: Option<Clue>,
 }
 
-impl Vetting<'_> {
-    pub fn strong_clue(&self, prose: &Prose) -> Option<Clue> {
-        prose::clues(self.change, prose, &|_| true).into_iter().find(|clue| clue.is_strong)
+fn strongest_clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    prose::clues(change, prose, &|_| true).into_iter().next()
+}
+
+impl<'a> Vetting<'a> {
+    pub fn new(change: &'a CodeChange, old: &'a Prose, argument: Option<&'a str>) -> Self {
+        Self { change, old, argument, clue: strongest_clue(change, old) }
+    }
+
+    /// The clue's own repair, under the parameter's new name, if it leaves nothing stale.
+    pub fn repair(&self) -> Option<String> {
+        // A tag without words needs only that name.
+        let is_bare = self.argument.is_some() && self.old.part.description().is_empty();
+        let mut new = Part::alone(if is_bare { self.old.text() } else { self.clue.as_ref()?.repair.as_ref()? });
+        let renamed = self.old.part.argument().and_then(|name| self.change.parameter_change(name)?.1);
+        if let Some((range, parameter)) = new.argument_range().zip(renamed) {
+            new.text.replace_range(range, &parameter.name);
+        }
+        (self.has_true_argument(&new) && self.is_mended(&new) && markup::is_inert(&new.text)).then_some(new.text)
+    }
+
+    fn is_mended(&self, new: &Part) -> bool {
+        let prose = Prose::new(new);
+        let stale_name = self.clue.as_ref().filter(|clue| clue.is_strong).and_then(|clue| clue.name.as_ref());
+        strongest_clue(self.change, &prose).is_none_or(|clue| !clue.is_strong)
+            && stale_name.is_none_or(|name| {
+                !prose.names(name) || self.old.text().matches(name).count() > new.text.matches(name).count()
+            })
     }
 
     pub fn passes(&self, ranked: &Ranked) -> bool {
@@ -25,9 +52,9 @@ impl Vetting<'_> {
         let is_emptied = new.description().is_empty() && !self.old.part.description().is_empty();
         !is_emptied
             && self.has_true_argument(&new)
-            && self.strong_clue(&Prose::new(&new)).is_none()
+            && self.is_mended(&new)
             && !self.redirects_a_link(&new)
-            && (ranked.is_given || !self.links_to_a_stranger(&new))
+            && (ranked.is_given || !(self.links_to_a_stranger(&new) || self.invents_a_path(&new)))
             && (ranked.is_given || (self.keeps_the_sense(&new) && !self.doubles_a_name(&new)))
             && text::fits_encoding(&ranked.text, &self.change.pair.new.file.text)
     }
@@ -48,7 +75,10 @@ impl Vetting<'_> {
             return true;
         };
         let is_in_old_unit = words::unit(is).zip(words::unit(new.description())).is_some_and(|(own, said)| own != said);
-        !words::are_opposed(was, is) && !is_in_old_unit
+        let turned = words::reversal(was, is).unwrap_or_default();
+        let said = Prose::new(new);
+        let is_turned = turned.iter().any(|(_, is)| said.has(is)) && turned.iter().all(|(was, _)| !said.has(was));
+        (is_turned || !words::are_opposed(was, is)) && !is_in_old_unit
     }
 
     /// `BigDecimal#toBigInteger` stays as it is when the result becomes a `BigInteger`, unless the class was renamed.
@@ -71,6 +101,24 @@ impl Vetting<'_> {
         let targets = new.text.split("{@link ").skip(1).filter_map(|rest| rest.split(['}', '#', ' ', '.', '<']).next());
         let is_known = |name: &str| self.old.text().contains(name) || self.change.pair.new.file.uses(name);
         targets.into_iter().any(|name| !is_known(name))
+    }
+
+    /// Swapping one name in `com.shop.Cart` or `Cart.Line` may give a class that does not exist.
+    fn invents_a_path(&self, new: &Part) -> bool {
+        let file = self.change.pair.new.file;
+        let is_known = |path: &str| {
+            let own = path.strip_prefix(&file.package).and_then(|rest| rest.strip_prefix('.'));
+            self.old.text().contains(path)
+                || file.imports.iter().any(|import| import == path)
+                || self.change.new.has_sequence(&Itertools::intersperse(path.split('.'), ".").collect_vec())
+                || own.is_some_and(|name| {
+                    file.uses(name) && file.imports.iter().all(|import| !import.ends_with(&format!(".{name}")))
+                })
+        };
+        let paths = new.text.split(|c| !text::is_identifier_char(c) && c != '.').map(|path| path.trim_matches('.'));
+        let names_a_class =
+            |path: &&str| path.rsplit_once('.').is_some_and(|(_, name)| name.starts_with(char::is_uppercase));
+        paths.filter(names_a_class).any(|path| !is_known(path))
     }
 
     /// Where the text told two things apart, a swap makes them one: "a `Long` rather than a `Long`".

@@ -12,13 +12,6 @@ use super::raw::{self, ChangedFile, Version};
 use super::{Repository, Scope};
 
 impl Repository {
-    /// The Java files in the folder of `path`, as the change leaves them.
-    pub fn files_beside(&self, scope: &Scope, path: &Path) -> Result<Vec<ChangedFile>> {
-        let mut files = self.list(scope, &[path.with_file_name("").as_path()])?;
-        files.retain(|file| file.path.parent() == path.parent());
-        Ok(files)
-    }
-
     /// All Java files of a commit.
     pub fn files_at(&self, commit: &str) -> Result<Vec<ChangedFile>> {
         self.list(&Scope::Range { base: commit.to_owned(), head: commit.to_owned() }, &[])
@@ -76,19 +69,16 @@ impl Repository {
         typed.iter().map(relative).collect()
     }
 
-    /// The tracked Java files at or below some paths, and any untracked file that is named itself.
+    /// The Java files at or below some paths that git does not ignore, and any that is named itself.
     pub fn on_disk(&self, paths: &[PathBuf]) -> Result<Vec<ChangedFile>> {
-        let (named, folders): (Vec<_>, Vec<_>) =
-            paths.iter().map(PathBuf::as_path).partition(|path| self.root.join(path).is_file());
-        let mut files = if folders.is_empty() && !named.is_empty() {
-            Vec::new()
-        } else {
-            self.list(&Scope::WorkTree { base: None }, &folders)?
-        };
-        files.retain(|file| !named.contains(&file.path.as_path()));
-        files.extend(
-            named.into_iter().map(|path| ChangedFile::new(path, Version::Absent, Version::Disk(self.root.join(path)))),
-        );
+        let named = paths.iter().map(PathBuf::as_path).filter(|path| self.root.join(path).is_file()).collect_vec();
+        let others = ["ls-files", "-z", "--others", "--exclude-standard", "--full-name", "--", raw::JAVA_FILES];
+        let (mut files, untracked) = (self.list(&Scope::WorkTree { base: None }, &[])?, self.git(&others)?);
+        let from_disk = |path| ChangedFile::new(path, Version::Absent, Version::Disk(self.root.join(path)));
+        let untracked = untracked.split_str("\0").filter(|path| !path.is_empty());
+        files.extend(untracked.filter_map(|path| path.to_path().ok()).map(from_disk));
+        files.retain(|file| file.is_within(paths) && !named.contains(&file.path.as_path()));
+        files.extend(named.into_iter().map(from_disk));
         Ok(files)
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ListChange, Member, Pair, Parameter, TokenKind, is_keyword};
+use super::{FindClass, JavaFile, Kind, Lineage, ListChange, Member, Pair, Parameter, TokenKind, is_keyword};
 use crate::diff::{self, Hunk};
 use crate::words;
 
@@ -95,6 +95,7 @@ impl<'a> Side<'a> {
                 _ if previous == "@" => Role::Annotation,
                 _ if at >= member.body.start || clause.is_some() => clause.unwrap_or(Role::Body),
                 _ if at == member.name_token => Role::Name,
+                _ if at > member.name_token && member.kind == Kind::Field => Role::Body,
                 _ if at > member.name_token && member.parameters.iter().any(|p| p.name == text) => Role::Parameter,
                 _ if at > member.name_token => Role::ParameterType,
                 _ if member.result.as_ref().is_some_and(|ty| ty.contains(text)) => Role::Result,
@@ -120,18 +121,28 @@ impl<'a> Side<'a> {
     }
 
     pub fn has_sequence(&self, texts: &[&str]) -> bool {
-        self.tokens.windows(texts.len()).any(|window| window.iter().map(|token| &token.text).eq(texts))
+        self.find_sequence(texts).is_some()
     }
 
-    /// The names of the exceptions in `throw new` statements, in order.
+    pub fn find_sequence(&self, texts: &[&str]) -> Option<usize> {
+        self.tokens.windows(texts.len()).position(|window| window.iter().map(|token| &token.text).eq(texts))
+    }
+
+    /// The names of the exceptions that `throw new` statements and the usual checks throw, in order.
     pub fn thrown(&self) -> Vec<&'a str> {
         let last_name = |at: usize| {
             let path =
                 self.tokens[at + 2..].iter().take_while(|token| token.role == Role::Exception || token.text == ".");
             path.last().map(|token| token.text)
         };
-        let starts = self.tokens.windows(2).enumerate().filter(|(_, w)| w[0].text == "throw" && w[1].text == "new");
-        starts.filter_map(|(at, _)| last_name(at)).collect()
+        let thrown_at = |(at, pair): (usize, &[CodeToken])| match (pair[0].text, pair[1].text) {
+            ("throw", "new") => last_name(at),
+            ("requireNonNull", "(") => Some("NullPointerException"),
+            ("checkArgument", "(") => Some("IllegalArgumentException"),
+            ("checkState", "(") => Some("IllegalStateException"),
+            _ => None,
+        };
+        self.tokens.windows(2).enumerate().filter_map(thrown_at).collect()
     }
 
     /// Whether a `return` statement gives `null` itself, or the method is annotated as able to.
@@ -182,7 +193,28 @@ impl<'a> Side<'a> {
         let is_null = |w: &[CodeToken]| {
             matches!(w[0].text, "return" | "?" | ":") && w[1].text == "null" && w[1].role == Role::Returned
         };
-        self.tokens.windows(2).any(is_null) || self.has_sequence(&["orElse", "(", "null", ")"])
+        let own = self.own_tokens();
+        own.windows(2).any(is_null)
+            || own.windows(3).any(|w| w.iter().map(|token| token.text).eq(["orElse", "(", "null"]))
+    }
+
+    /// Without the blocks that are part of a value: a `return` there ends a lambda or another class's method.
+    fn own_tokens(&self) -> Vec<CodeToken<'a>> {
+        let (mut own, mut parentheses, mut depth, mut is_value) = (Vec::new(), 0, 0, false);
+        for token in &self.tokens {
+            match token.text {
+                "{" if depth > 0 || parentheses > 0 || is_value => depth += 1,
+                "}" if depth > 0 => depth -= 1,
+                _ if depth > 0 => {}
+                text => {
+                    parentheses += i32::from(text == "(") - i32::from(text == ")");
+                    let starts_value = text == "return" || (text == "=" && parentheses == 0);
+                    is_value = starts_value || (is_value && ![";", "{", "}"].contains(&text));
+                    own.push(*token);
+                }
+            }
+        }
+        own
     }
 }
 
@@ -218,6 +250,7 @@ pub struct CodeChange<'a> {
     pub parameters: ListChange,
     /// By the word's stem.
     words: FxHashMap<String, WordUse>,
+    classes: FindClass<'a>,
 }
 
 impl<'a> CodeChange<'a> {
@@ -240,7 +273,21 @@ impl<'a> CodeChange<'a> {
             note(&old, hunk.old.clone(), |word| &mut word.deleted);
             note(&new, hunk.new.clone(), |word| &mut word.inserted);
         }
-        Self { pair, old, new, hunks, parameters: ListChange::of_parameters(pair), words }
+        Self { pair, old, new, hunks, parameters: ListChange::of_parameters(pair), words, classes: &|_| Vec::new() }
+    }
+
+    /// With the repository's other classes in view.
+    pub fn among(self, classes: FindClass<'a>) -> Self {
+        Self { classes, ..self }
+    }
+
+    /// Whether the type, as `file` spells it, is known to be a `supertype`.
+    pub fn is_a(&self, ty: &str, supertype: &str, file: &JavaFile) -> bool {
+        Lineage::of(ty, file, self.classes).includes(supertype)
+    }
+
+    pub fn exception(&self, ty: &str, file: &JavaFile) -> Option<Lineage> {
+        Lineage::of_exception(ty, file, self.classes)
     }
 
     pub fn word(&self, stem: &str) -> WordUse {

@@ -187,6 +187,10 @@ impl<'a> Member<'a> {
         self.file.tokens[self.body.clone()].iter().map(|token| token.text(&self.file.text)).collect()
     }
 
+    pub fn returns_itself(self) -> bool {
+        self.body_code().windows(3).any(|code| code == ["return", "this", ";"])
+    }
+
     pub fn source_range(self) -> Range<usize> {
         let tokens = self.code_tokens();
         tokens.first().zip(tokens.last()).map_or(0..0, |(first, last)| first.range().start..last.range().end)

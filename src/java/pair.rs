@@ -57,6 +57,8 @@ pub fn pair<'a>(old: &'a JavaFile, new: &'a JavaFile) -> Vec<Pair<'a>> {
     pairing.by_likeness(|member| Some(own_name(member)));
     pairing.by_likeness(doc_words);
     pairing.by_likeness(|_| Some(()));
+    // A class became a record, or the reverse.
+    pairing.by_key(|member| member.is_type().then(|| member.qualified_name()), OnlyUnique);
     // A file's class, renamed with it.
     let is_top = |member: &Member| member.kind == Kind::Type && member.parent.is_none();
     pairing.by_key(|member| is_top(&member).then(|| member.supertypes.clone()), OnlyUnique);
@@ -136,6 +138,14 @@ impl<'a> Pairing<'a> {
     }
 }
 
+/// An enum constant in the same place, with the same comment or the same arguments.
+fn is_renamed_constant(Pair { old, new }: Pair) -> bool {
+    let place = |member: Member| member.parent.map(|class| member.index - class);
+    let [before, after] = [old, new].map(|member| member.code().skip_while(|&token| token != "(").collect::<Vec<_>>());
+    let is_alike = (old.doc.is_some() && old.doc_text() == new.doc_text()) || (before.len() > 2 && before == after);
+    old.kind == Kind::Field && old.result.is_none() && place(old) == place(new) && is_alike
+}
+
 /// How surely the two are one declaration; `None` if they are not.
 fn likeness(pair: Pair) -> Option<f32> {
     let Pair { old, new } = pair;
@@ -157,6 +167,7 @@ fn likeness(pair: Pair) -> Option<f32> {
         (Some(doc), None) => doc >= 0.6 && name > 0.0,
         (_, Some(body)) => body >= 0.85 || (body >= 0.6 && doc.unwrap_or(name) >= 0.5),
         (None, None) if !same_owner || header < 1.0 => false,
+        (None, None) if is_renamed_constant(pair) => true,
         (None, None) if old.body.len() > 2 => pair.has_same_body(),
         (None, None) => name >= 0.5 && new.body.len() <= 2 && (old.kind != Kind::Field || same_value()),
     };

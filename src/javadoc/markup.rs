@@ -50,7 +50,7 @@ pub fn variable_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool
         let (before, after) = (&text[..range.start], &text[range.end..]);
         let span = spans.iter().find(|span| span.contains(&range.start));
         let in_string = span.is_some_and(|span| text[span.start..range.start].matches('"').count() % 2 == 1);
-        // A path, an option, an annotation or a file name is no expression, whatever words it has.
+        // A path, a command, an option, an annotation or a file name is no expression, whatever words it has.
         let is_other_code = span.is_some_and(|span| {
             let extension = after
                 .strip_prefix('.')
@@ -58,7 +58,18 @@ pub fn variable_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool
             let is_file = extension.is_some_and(|end| {
                 (2..=4).contains(&end.len()) && !end.contains('(') && end != "size" || end == "properties"
             });
-            text[span.clone()].starts_with(['/', '@']) || before.ends_with("--") || before.ends_with('?') || is_file
+            let next_word =
+                text[range.end.min(span.end)..span.end].strip_prefix(' ').map(|rest| rest.trim_start_matches('-'));
+            let is_command = range.start == span.start
+                && name.starts_with(char::is_lowercase)
+                && name.len() > 2
+                && next_word
+                    .is_some_and(|rest| rest.starts_with(char::is_lowercase) && !rest.starts_with("instanceof"));
+            is_command
+                || text[span.clone()].starts_with(['/', '@'])
+                || before.ends_with("--")
+                || before.ends_with('?')
+                || is_file
         });
         // `end-start` is a difference, and `retry-limit` a name of something else.
         let joined = [

@@ -53,6 +53,11 @@ impl Comment {
         self.lines.iter().positions(move |line| line.words.iter().any(|word| word.part == part))
     }
 
+    /// Whether a blank line divides the part.
+    pub fn has_paragraphs(&self, part: usize) -> bool {
+        self.lines_of(part).tuple_windows().any(|(line, next)| next > line + 1)
+    }
+
     pub fn inherits(&self) -> bool {
         self.parts.iter().any(|part| part.text.contains("{@inheritDoc"))
     }

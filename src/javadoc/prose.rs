@@ -71,6 +71,21 @@ impl<'a> Prose<'a> {
             ..text.len() - text[span.end..].trim_start_matches(belongs).len()
     }
 
+    /// Whether a run of words is no piece of an identifier, a version or a name such as `UTF-8` or `HTTP/2`.
+    pub fn stands_alone(&self, run: &Range<usize>) -> bool {
+        let (text, bytes) = (self.text(), self.bytes(run));
+        let (before, after) = (&text[..bytes.start], &text[bytes.end..]);
+        let follows = |marks: &[char], test: fn(char) -> bool| {
+            before.strip_suffix(marks).is_some_and(|rest| rest.ends_with(test))
+        };
+        let is_joined = follows(&['-', '/'], char::is_alphabetic)
+            || follows(&['.', ',', ':'], char::is_numeric)
+            || after.strip_prefix(['.', ',', ':']).is_some_and(|rest| rest.starts_with(char::is_numeric));
+        self.identifier(run.start).start == bytes.start
+            && self.identifier(run.end - 1).end == bytes.end
+            && !(is_joined && text[bytes].starts_with(char::is_numeric))
+    }
+
     /// The bytes within code spans and links.
     pub fn code_spans(&self) -> impl Iterator<Item = &Range<usize>> {
         self.code.iter()

@@ -193,3 +193,21 @@ fn follows_a_class_through_two_renames() {
     repo.sh("docmend audit --fix --all").exits(0);
     assert_eq!(repo.read("a/User.java"), user("a", "Lake"));
 }
+
+#[test]
+fn rewording_a_tag_does_not_excuse_its_wrong_name() {
+    let repo = Repo::new();
+    repo.commit("Pool.java", before());
+    let culprit = repo.commit("Pool.java", stale());
+    repo.commit("Pool.java", stale().replace("how much", "the room to add"));
+    repo.sh("docmend audit").exits(1).says(&culprit[..10]).says("@param extra the room to add");
+}
+
+#[test]
+fn a_baseline_replaces_only_a_baseline() {
+    let (repo, _) = aged();
+    repo.sh("docmend audit --write-baseline src/Pool.java").exits(2).says("is no baseline");
+    assert_eq!(repo.read("src/Pool.java"), stale());
+    repo.sh("touch b.json && docmend audit --write-baseline b.json && echo ======= >> b.json").exits(0);
+    repo.sh("docmend audit --write-baseline b.json && docmend audit --baseline b.json").exits(0);
+}

@@ -3,8 +3,9 @@
 //! A case starts with `=== KIND: title`. A line's first column says where it stands: a space everywhere, `-` before
 //! the change, `+` after it, `<` until the fix, and `>` once it is written.
 //!
-//! `fixed` and `stopped` are certain, with and without a plain fix; `suggested` and `flagged` are likely, with and
-//! without a pinned repair. `silent` has no finding, `advisory` none that blocks, and `unmended` no suggestion.
+//! `fixed`, `offered` and `stopped` are certain: with a plain fix, with a pinned repair that needs judgement, and with
+//! neither. `suggested` and `flagged` are likely, with and without a pinned repair. `silent` has no finding, `advisory`
+//! none that blocks, and `unmended` no suggestion.
 
 use crate::support::{Repo, project};
 
@@ -57,7 +58,7 @@ fn run(file: &str) {
         let repo = Repo::staging(before, &after);
         let check = repo.check();
         assert!(
-            kind == "unmended" || check.code == i32::from(kind == "fixed" || kind == "stopped"),
+            kind == "unmended" || check.code == i32::from(["fixed", "offered", "stopped"].contains(&kind)),
             "{}",
             check.stdout
         );
@@ -71,10 +72,10 @@ fn run(file: &str) {
 
         repo.sh("docmend fix");
         assert!(kind == "fixed" || repo.bytes("Pool.java") == after, "`fix` changed the file");
-        if kind == "suggested" {
+        if kind == "suggested" || kind == "offered" {
             repo.sh("docmend fix --all").exits(0);
         }
-        if kind == "fixed" || kind == "suggested" {
+        if ["fixed", "offered", "suggested"].contains(&kind) {
             assert_eq!(repo.bytes("Pool.java").escape_ascii().to_string(), fixed.escape_ascii().to_string());
             assert_eq!(repo.check().findings(), [""; 0]);
         }
@@ -90,4 +91,4 @@ macro_rules! case_files {
     )*};
 }
 
-case_files!(layout, meaning, pairing, prose, quiet, rules, tags);
+case_files!(layout, meaning, pairing, promises, prose, quiet, rules, tags, values);

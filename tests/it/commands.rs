@@ -137,6 +137,20 @@ fn describe_writes_in_the_files_style_and_withholds_a_guess() {
 }
 
 #[test]
+fn describe_gives_a_fields_comment_to_its_accessors_in_a_file_that_is_not_tracked_yet() {
+    let repo = Repo::new();
+    repo.sh("docmend describe").exits(0).says("no Java file");
+    let members = "/** The most guests that fit. */\nint cap;\npublic int getCap() { return cap; }\n\
+        public Hall cap(int cap) { this.cap = cap; return this; }";
+    repo.write("Hall.java", format!("public class Hall {{\n{members}\n}}\n"));
+    let described = repo.sh("docmend describe").exits(0);
+    described
+        .says("Returns the most guests that fit.")
+        .says("Sets the most guests that fit.")
+        .says("@return this hall");
+}
+
+#[test]
 fn doctor_says_how_to_mend_each_fault() {
     let mut repo = Repo::new();
     repo.sh("docmend doctor").exits(1).says("docmend install");

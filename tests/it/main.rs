@@ -19,6 +19,7 @@ mod llm;
 mod load;
 mod measure;
 mod models;
+mod other_files;
 mod properties;
 mod reference;
 mod review;

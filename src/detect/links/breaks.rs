@@ -66,6 +66,8 @@ pub struct Break {
     pub(super) successor: Option<Signature>,
     /// The members with the old name that the class still has.
     pub(super) remaining: Vec<Signature>,
+    /// Those of the classes around it, where a reference without a class ends up next.
+    pub(super) outer: Vec<Signature>,
     /// The declaring file's imports, to spell new parameter types in other files.
     pub(super) imports: Vec<String>,
     /// No superclass or code generator can still supply the old member.
@@ -108,10 +110,14 @@ impl Break {
         let is_alone = (class.supertypes.is_empty() || self.old.name == class.name) && !generates_members(today);
         // Where an overload overrides, the superclass likely has the other overloads too.
         let overrides = |member: Member| {
-            member.name == self.old.name && is_in_reach(member, class) && member.has_annotation("Override")
+            let is_kin =
+                member.name == self.old.name || successor.as_ref().is_some_and(|next| next.name == member.name);
+            is_kin && is_in_reach(member, class) && member.has_annotation("Override")
         };
-        (is_alone || (successor.is_some() && self.is_certain && !today.members().any(overrides))).then(|| Self {
+        let is_sure = is_alone || (successor.is_some() && self.is_certain && !today.members().any(overrides));
+        is_sure.then(|| Self {
             remaining: named(&self.old.name),
+            outer: around(class, today.members().filter(|member| member.name == self.old.name)),
             is_certain: self.is_certain && is_alone,
             package: today.package.clone(),
             imports: today.imports.clone(),
@@ -129,7 +135,7 @@ impl Break {
 }
 
 fn generates_members(file: &JavaFile) -> bool {
-    file.imports.iter().any(|import| import.starts_with("lombok."))
+    file.uses("lombok")
 }
 
 /// Whether the class declares the member, or inherits it from another class of its file. A record's header declares
@@ -137,6 +143,20 @@ fn generates_members(file: &JavaFile) -> bool {
 fn is_in_reach(member: Member, class: Member) -> bool {
     (member.kind == Kind::Record && member.index == class.index)
         || member.parent().is_some_and(|owner| owner.index == class.index || class.supertypes.contains(&owner.name))
+}
+
+/// Those of the members that the classes around `class` have.
+fn around<'a>(class: Member, members: impl Iterator<Item = Member<'a>>) -> Vec<Signature> {
+    let is_outer = |member: &Member| class.ancestors().skip(1).any(|outer| is_in_reach(*member, outer));
+    members.filter(is_outer).map(Signature::of).collect()
+}
+
+/// Where a class became a record, the accessor that stands for a getter.
+fn accessor(class: Member, getter: Member) -> Option<Signature> {
+    let noun = ["get", "is"].iter().find_map(|verb| getter.name.strip_prefix(verb))?;
+    let component = class.parameters.iter().find(|p| p.name.eq_ignore_ascii_case(noun))?;
+    (getter.kind == Kind::Method && getter.parameters.is_empty() && !getter.has_annotation("Override"))
+        .then(|| Signature { name: component.name.clone(), parameters: Some(Vec::new()) })
 }
 
 /// The members of `old` that a reference may have lost.
@@ -158,8 +178,8 @@ pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
     let to_break = |member: &Member| {
         let class = successors.get(&member.parent?)?.new;
         let pair = successors.get(&member.index).filter(|pair| pair.new.parent == Some(class.index));
-        let remaining =
-            by_name.get(member.name.as_str()).into_iter().flatten().filter(|other| is_in_reach(**other, class));
+        let namesakes = by_name.get(member.name.as_str()).into_iter().flatten().copied();
+        let accessor = accessor(class, *member).filter(|_| pair.is_none());
         let is_implicit = match member.kind {
             Kind::Constructor => member.parameters.is_empty() || class.kind == Kind::Record,
             _ => {
@@ -168,7 +188,10 @@ pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
         };
         let may_be_inherited = member.kind != Kind::Constructor && !class.supertypes.is_empty();
         let is_same = pair.is_some_and(|pair| Signature::of(pair.new) == Signature::of(*member));
-        if is_same || !class.is_type() || (pair.is_none() && (may_be_inherited || generates_members || is_implicit)) {
+        if is_same
+            || !class.is_type()
+            || (pair.is_none() && accessor.is_none() && (may_be_inherited || generates_members || is_implicit))
+        {
             return None;
         }
         let is_evident = pair.is_some_and(|pair| {
@@ -190,6 +213,7 @@ pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
                     || pair.new.visibility > Visibility::Private
                     || member.visibility == Visibility::Private
             });
+        let is_evident = is_evident || accessor.is_some();
         // Where the code now fills in a parent's hook under another name, the parent likely has the old method.
         let became_hook = pair.is_some_and(|pair| pair.new.name != member.name && pair.new.has_annotation("Override"));
         let overrides =
@@ -199,8 +223,9 @@ pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
             owner: class.qualified_name(),
             package: new.package.clone(),
             old: Signature::of(*member),
-            successor: pair.map(|pair| Signature::of(pair.new)),
-            remaining: remaining.map(|other| Signature::of(*other)).collect(),
+            successor: pair.map(|pair| Signature::of(pair.new)).or(accessor),
+            remaining: namesakes.clone().filter(|other| is_in_reach(*other, class)).map(Signature::of).collect(),
+            outer: around(class, namesakes),
             imports: new.imports.clone(),
             is_certain: !overrides && !generates_members && (is_evident || !may_be_inherited),
             is_evident,

@@ -43,6 +43,7 @@ impl<'a> Links<'a> {
                     let reaches = |signature: &Signature| signature.accepts(types.as_deref());
                     reaches(&broken.old)
                         && !broken.remaining.iter().any(reaches)
+                        && !(reference.owner.is_empty() && broken.outer.iter().any(reaches))
                         && resolves(&reference, name, member, broken)
                 };
                 let lost: Vec<_> = self.0.get(name).into_iter().flatten().filter(is_lost).collect();

@@ -3,15 +3,21 @@
 //! A strong clue is a finding by itself. A weak one is only evidence for the learned detector, and gives the
 //! reason when that fires.
 
+mod amounts;
 mod behaviour;
 mod mentions;
 mod names;
+mod opposites;
+mod quotes;
 mod types;
+mod units;
 mod values;
 
 use super::Rule;
 use crate::java::CodeChange;
 use crate::javadoc::Prose;
+use crate::propose::editor;
+use crate::text::Splice;
 
 #[derive(Clone, Debug)]
 pub struct Clue {
@@ -25,13 +31,27 @@ pub struct Clue {
     pub is_arguable: bool,
     /// The identifier that the text still has.
     pub name: Option<String>,
+    /// The stale word or name in lower case, which other parts of the comment may repeat.
+    pub word: Option<String>,
+    /// The whole new text, where the clue itself shows it.
+    pub repair: Option<String>,
     pub message: String,
 }
 
 impl Clue {
     fn new(rule: Rule, kind: &'static str, message: String) -> Self {
         let is_swap = matches!(rule, Rule::StaleName | Rule::StaleValue);
-        Self { rule, kind, is_strong: false, is_swap, is_arguable: false, name: None, message }
+        Self {
+            rule,
+            kind,
+            is_strong: false,
+            is_swap,
+            is_arguable: false,
+            name: None,
+            word: None,
+            repair: None,
+            message,
+        }
     }
 
     fn arguable_if(self, is_arguable: bool) -> Self {
@@ -39,7 +59,16 @@ impl Clue {
     }
 
     fn naming(self, name: &str) -> Self {
-        Self { name: Some(name.to_owned()), ..self }
+        Self { name: Some(name.to_owned()), ..self.saying(name) }
+    }
+
+    fn saying(self, word: &str) -> Self {
+        Self { word: Some(word.to_lowercase()), ..self }
+    }
+
+    fn repaired(self, prose: &Prose, splices: impl IntoIterator<Item = Splice>) -> Self {
+        let splices: Vec<_> = splices.into_iter().collect();
+        Self { repair: editor::edited(prose, &splices).filter(|_| !splices.is_empty()), ..self }
     }
 
     fn swap_if(self, is_swap: bool) -> Self {
@@ -74,15 +103,26 @@ pub type StillUsed<'a> = &'a dyn Fn(&str) -> bool;
 /// Strong clues first.
 pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<Clue> {
     let mut clues = [
+        Vec::from_iter(units::clue(change, prose)),
         types::clues(change, prose),
+        Vec::from_iter(opposites::clue(change, prose)),
         names::clues(change, prose),
-        values::clues(change, prose),
+        Vec::from_iter(value_clue(change, prose)),
         mentions::clues(change, prose, still_used),
         behaviour::clues(change, prose),
     ]
     .concat();
     clues.sort_by_key(|clue| !clue.is_strong);
     clues
+}
+
+/// A clue that the text states a value which the code had.
+pub fn value_clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    match amounts::compare(change, prose) {
+        amounts::Verdict::Stale(clue) => Some(clue),
+        amounts::Verdict::Same => None,
+        amounts::Verdict::Unknown => quotes::clue(change, prose).or_else(|| values::clue(change, prose)),
+    }
 }
 
 /// Whether the part says what the method gives back.

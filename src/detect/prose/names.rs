@@ -6,31 +6,6 @@ use crate::javadoc::{Prose, markup};
 use crate::rule::Rule;
 use crate::{diff, words};
 
-/// Swapping one for the other reverses what a sentence says.
-const OPPOSITES: &[[&str; 2]] = &[
-    ["add", "remove"],
-    ["after", "before"],
-    ["ascending", "descending"],
-    ["close", "open"],
-    ["decode", "encode"],
-    ["decrement", "increment"],
-    ["disable", "enable"],
-    ["disabled", "enabled"],
-    ["end", "start"],
-    ["exclude", "include"],
-    ["first", "last"],
-    ["input", "output"],
-    ["left", "right"],
-    ["lower", "upper"],
-    ["max", "min"],
-    ["maximum", "minimum"],
-    ["newest", "oldest"],
-    ["next", "previous"],
-    ["read", "write"],
-    ["start", "stop"],
-    ["height", "width"],
-];
-
 pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     let (old, new) = (&change.pair.old.name, &change.pair.new.name);
     if old == new || (old.eq_ignore_ascii_case(new) && !prose.names(old)) {
@@ -59,8 +34,6 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
         let (lost, gained) = (&before[hunk.old.clone()], &after[hunk.new]);
         let is_said = |stem: &&String| prose.has(stem) && !words::is_filler(stem) && !after.contains(stem);
         let word = lost.iter().find(is_said)?;
-        let is_opposite =
-            gained.iter().any(|other| OPPOSITES.iter().any(|pair| pair.contains(&&**word) && pair.contains(&&**other)));
         let says_new_too = gained.iter().any(|stem| prose.has(stem));
         // The first word is the verb, which is mostly changed for a synonym.
         let kind = match (gained.is_empty(), hunk.old.start) {
@@ -78,8 +51,9 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
             && prose.find(&before[1..]).len() == 1;
         Some(
             clue(kind, &format!("\"{word}\""))
-                .arguable_if(!is_opposite)
-                .strong_if((is_opposite || is_other_thing) && !says_new_too),
+                .saying(word)
+                .arguable_if(true)
+                .strong_if(is_other_thing && !says_new_too),
         )
     };
     diff::hunks(&before, &after).into_iter().filter_map(from_hunk).take(1).collect()

@@ -1,9 +1,11 @@
 //! Prose about a return type or a parameter type that changed.
 
 use super::{Clue, speaks_of_result};
-use crate::java::{CodeChange, Shape, erase, is_keyword};
+use crate::java::{CodeChange, JavaFile, Shape, erase, is_keyword};
 use crate::javadoc::{Prose, markup};
+use crate::propose::editor;
 use crate::rule::Rule;
+use crate::text::Splice;
 use crate::words;
 
 pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
@@ -11,7 +13,7 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     let mut clues = Vec::new();
     if let Some((old, new)) = change.result_change().filter(|_| matches!(tag, None | Some("return" | "throws"))) {
         let retyping = Retyping { what: "the return type".to_owned(), old, new, is_topic: speaks_of_result(prose) };
-        let clue = retyping.clue(change, prose, ["result-named", "result-word", "result-shape", "result-other"]);
+        let clue = retyping.doubt(change, prose, ["result-named", "result-word", "result-shape", "result-other"]);
         clues.extend(clue.filter(|clue| tag != Some("throws") || clue.is_strong));
     }
     for (old, new) in change.changed_parameters() {
@@ -19,7 +21,7 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
         if let Some(new) = new.filter(|new| new.ty != old.ty && (is_topic || matches!(tag, None | Some("return")))) {
             let retyping =
                 Retyping { what: format!("the type of `{}`", new.name), old: &old.ty, new: &new.ty, is_topic };
-            clues.extend(retyping.clue(change, prose, ["param-named", "param-word", "param-shape", "param-other"]));
+            clues.extend(retyping.doubt(change, prose, ["param-named", "param-word", "param-shape", "param-other"]));
         }
     }
     clues
@@ -34,6 +36,17 @@ struct Retyping<'a> {
 }
 
 impl Retyping<'_> {
+    /// Other classes are read only once there is a clue.
+    fn doubt(&self, change: &CodeChange, prose: &Prose, kinds: [&'static str; 4]) -> Option<Clue> {
+        let (old_file, new_file) = (change.pair.old.file, change.pair.new.file);
+        let clue = self.clue(change, prose, kinds)?;
+        let is_narrowed = descends(change, self.new, self.old, new_file);
+        let is_widened = || clue.is_strong && descends(change, self.old, self.new, old_file);
+        // A narrower result is still what the text says; a narrower parameter refuses some of what it says.
+        let is_true = is_narrowed && kinds[0] == "result-named";
+        (!is_true).then(|| Clue { is_arguable: clue.is_arguable || is_narrowed || is_widened(), ..clue.clone() })
+    }
+
     fn clue(
         &self,
         change: &CodeChange,
@@ -62,10 +75,6 @@ impl Retyping<'_> {
             kept.iter().any(|other| other.ends_with(name) && change.pair.new.file.uses(name))
                 || *name == "Object"
                 || is_bounded(name)
-                || (["Set", "SortedSet", "Map", "SortedMap"].contains(name)
-                    && ["Sorted", "Navigable"]
-                        .map(|kind| format!("{kind}{}", name.trim_start_matches("Sorted")))
-                        .contains(&erase(new)))
                 || (["Collection", "Iterable"].contains(name) && is_container(&erase(new)))
         };
         if is_variable || (!lost.is_empty() && lost.iter().all(narrows)) {
@@ -107,6 +116,7 @@ impl Retyping<'_> {
             // What is returned may well be a `DefaultVocabulary` still, where the header says `Vocabulary`.
             let is_kin = fresh.any(|other| holds(other, name) || (named == "result-named" && holds(name, other)))
                 || change.pair.new.name.contains(name)
+                || change.pair.new.ancestors().any(|scope| scope.name == **name)
                 || ["String", "Class", "Collection", "Iterable"].contains(&erase(new).as_str());
             return Some(
                 clue(named, format!(", but the text still says `{name}`"))
@@ -152,13 +162,21 @@ impl Retyping<'_> {
                 }
                 (_, Shape::Flag) => !says_flag && !prose.stems.is_empty(),
                 (Shape::Many | Shape::Map, _) => word.is_some() && !new.contains(old) && !keeps_elements,
-                (Shape::Array, _) => prose.has("array") && !new.contains("[]"),
+                (Shape::Array, _) => prose.has("array") && !new.contains("[]") && *new != "Object",
                 _ => false,
             };
         match word {
             Some(word) => {
                 let clue = clue(worded, format!(", but the text still says \"{word}\""));
+                // In plain words, an array is a list, and a project's own class may hold the set.
+                let clue = clue.saying(&word).arguable_if(
+                    before != Shape::Array && matches!(after, Shape::Array | Shape::Other) && before != Shape::Flag,
+                );
                 Some(clue.strong_if(is_contradicted || is_other_number).swap_if(is_other_number))
+            }
+            None if before == Shape::Array && after == Shape::Many && prose.has("array") => {
+                let clue = clue(shaped, ", but the text still says \"array\"".to_owned()).saying("array");
+                Some(clue.strong_if(is_contradicted).repaired(prose, as_collection(prose, new)))
             }
             None if *is_topic => {
                 let detail = match prose.part.tag() {
@@ -170,6 +188,25 @@ impl Retyping<'_> {
             None => None,
         }
     }
+}
+
+/// Whether every `ty`, as `file` spells it, is also an `other` under another name.
+fn descends(change: &CodeChange, ty: &str, other: &str, file: &JavaFile) -> bool {
+    let (own, others) = (editor::type_names(ty), editor::type_names(other));
+    let is_comparable = own.len() == others.len() || own.len() == 1 || others.len() == 1;
+    is_comparable
+        && (Shape::of(ty) == Shape::Array) == (Shape::of(other) == Shape::Array)
+        && own.iter().zip(&others).any(|(own, other)| own != other)
+        && own.iter().zip(&others).all(|(own, other)| own == other || change.is_a(own, other, file))
+}
+
+/// Calls an array by the name of the collection that took its place.
+fn as_collection(prose: &Prose, ty: &str) -> Vec<Splice> {
+    let noun = Some(erase(ty)).filter(|name| ["List", "Set", "Collection", "Stream"].contains(&&**name));
+    let runs = prose.find(&["array".to_owned()]).into_iter().filter(|run| prose.stands_alone(run));
+    runs.filter_map(|run| Some(editor::replace(prose, &run, "array", &noun.as_ref()?.to_lowercase())))
+        .flatten()
+        .collect()
 }
 
 /// Whether the text calls the value a `double`, and does not double it or round it to one.

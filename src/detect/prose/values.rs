@@ -1,13 +1,22 @@
 //! Prose that states a literal or a constant which the code has swapped for another.
 
+use std::ops::Range;
+
+use itertools::Itertools;
+
 use super::{Clue, speaks_of_result};
 use crate::java::{CodeChange, CodeToken, Role, TokenKind};
 use crate::javadoc::Prose;
+use crate::propose::editor;
 use crate::rule::Rule;
+use crate::text::Splice;
 use crate::words;
 
-pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
-    let swaps = change.hunks.iter().enumerate().filter_map(|(at, hunk)| {
+/// In a longer method, a value that the text has too is often there by chance.
+const SHORT_METHOD: usize = 60;
+
+pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    change.hunks.iter().enumerate().find_map(|(at, hunk)| {
         let (old, new) = (&change.old.tokens[hunk.old.clone()], &change.new.tokens[hunk.new.clone()]);
         // The text may quote the very call, `setStrict(true)`, whatever other values the method has.
         let call = change.old.tokens[hunk.old.start.saturating_sub(2)..hunk.old.end].iter().map(|token| token.text);
@@ -19,6 +28,7 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
         // In `new URL(..)`, the capitals are a class's; and a text in an annotation is not what the method does.
         let is_in_header = change.old.tokens[hunk.old.start..].iter().any(|token| token.role == Role::Name);
         if change.old.has_sequence(&["new", old.text])
+            || is_capacity(&change.old.tokens[..hunk.old.start])
             || (old.kind == TokenKind::Quoted && is_in_header && change.pair.new.is_callable())
         {
             return None;
@@ -58,24 +68,66 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
         let is_plain_swap = hunk.old.len() <= 3 && hunk.new.len() <= 3 && (is_quoted || !is_stated(new, prose));
         let message = format!("`{}` in the code is now `{}`, but the text has the old value", old.text, new.text);
         let is_arguable = kind == "value-small"
+            || (change.new.tokens.len() > SHORT_METHOD
+                && !is_quoted
+                && kind != "value-number"
+                && !prose.has("default"))
             || (kind == "value-constant" && !prose.text().contains(old.text) && words::unit(old.text).is_none());
-        Some(Clue::new(Rule::StaleValue, kind, message).arguable_if(is_arguable).strong_if(is_plain_swap && is_telling))
-    });
-    swaps.take(1).collect()
+        let clue = Clue::new(Rule::StaleValue, kind, message).arguable_if(is_arguable);
+        Some(
+            clue.strong_if(is_plain_swap && is_telling).repaired(prose, sole_swap(prose, old, new).unwrap_or_default()),
+        )
+    })
+}
+
+/// Whether what follows is the argument of `new ArrayList<>(`, which no caller can observe.
+fn is_capacity(before: &[CodeToken]) -> bool {
+    let created = before.iter().rev().take(12).take_while_inclusive(|token| token.text != "new").collect_vec();
+    let is_call = |token: &&CodeToken| token.text == "(";
+    matches!(created[..], [open, .., class, new] if new.text == "new" && is_call(&open) && GROWING.contains(&class.text))
+        && !created[1..].iter().any(is_call)
+}
+
+const GROWING: &[&str] = &["ArrayList", "ArrayDeque", "HashMap", "HashSet", "LinkedHashMap", "StringBuilder"];
+
+/// Swaps a literal that the text states once; a flag, once as the default.
+fn sole_swap(prose: &Prose, old: &CodeToken, new: &CodeToken) -> Option<Vec<Splice>> {
+    let (was, is) = (old.value()?, new.value()?);
+    let is_default = |run: &Range<usize>| {
+        prose.stems[run.start.saturating_sub(3)..prose.stems.len().min(run.end + 2)]
+            .iter()
+            .any(|stem| stem == "default")
+    };
+    let is_literal = |run: &Range<usize>| match old.kind {
+        TokenKind::Word => ["true", "false"].contains(&new.text) && is_default(run),
+        TokenKind::Quoted => {
+            prose.text().contains(old.text) && is.chars().all(|c| c.is_alphanumeric() || "-_. ".contains(c))
+        }
+        _ => true,
+    };
+    let run = places(old, prose).into_iter().filter(is_literal).exactly_one().ok()?;
+    Some(match old.kind {
+        TokenKind::Quoted => {
+            prose.text().match_indices(old.text).map(|(at, _)| Splice::new(at..at + old.text.len(), new.text)).collect()
+        }
+        _ => editor::replace(prose, &run, &was, &is),
+    })
 }
 
 fn is_stated(token: &CodeToken, prose: &Prose) -> bool {
-    let Some(value) = token.value() else { return false };
-    let is_whole = |words: &std::ops::Range<usize>| {
-        let bytes = prose.bytes(words);
-        let in_decimal =
-            prose.text()[bytes.end..].strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_numeric));
-        prose.identifier(words.start).start == bytes.start
-            && prose.identifier(words.end - 1).end == bytes.end
-            && !in_decimal
-            && (token.kind != TokenKind::Number || prose.text()[..bytes.start].ends_with('-') == value.starts_with('-'))
+    !places(token, prose).is_empty()
+}
+
+/// The runs of words that state the token's value.
+fn places(token: &CodeToken, prose: &Prose) -> Vec<Range<usize>> {
+    let Some(value) = token.value() else { return Vec::new() };
+    let has_its_sign = |run: &Range<usize>| {
+        token.kind != TokenKind::Number
+            || prose.text()[..prose.bytes(run).start].ends_with('-') == value.starts_with('-')
     };
     // An exception's message often repeats the comment, and is reworded freely.
     let is_message = token.kind == TokenKind::Quoted && value.contains(' ') && !prose.text().contains(token.text);
-    !is_message && prose.find(&words::stems(&value)).iter().any(is_whole)
+    let mut runs = prose.find(&words::stems(&value));
+    runs.retain(|run| !is_message && prose.stands_alone(run) && has_its_sign(run));
+    runs
 }

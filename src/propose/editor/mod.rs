@@ -12,8 +12,9 @@ mod swaps;
 
 use itertools::Itertools;
 use patterns::Patterns;
-pub use phrase::{spelled_out, with_fitting_articles};
+pub use phrase::{replace, spelled_out, with_fitting_articles, with_markup};
 use rustc_hash::FxHashMap;
+pub use swaps::type_names;
 
 use super::Candidate;
 use crate::java::CodeChange;
@@ -51,10 +52,8 @@ impl Step {
         self
     }
 
-    /// `None` where it would break the markup.
     fn apply(&self, prose: &Prose) -> Option<String> {
-        let text = phrase::tidy(&text::splice(prose.text(), &self.splices), prose.text());
-        markup::is_balanced_like(&text, prose.text()).then_some(text)
+        edited(prose, &self.splices)
     }
 
     fn and(&self, other: &Self) -> Option<Self> {
@@ -64,6 +63,12 @@ impl Step {
             origins: [&self.origins[..], &other.origins].concat(),
         })
     }
+}
+
+/// The text after the splices, tidied; `None` where they would break the markup.
+pub fn edited(prose: &Prose, splices: &[Splice]) -> Option<String> {
+    let text = phrase::tidy(&text::splice(prose.text(), splices), prose.text());
+    markup::is_balanced_like(&text, prose.text()).then_some(text)
 }
 
 /// The text with every swap in the header mirrored.

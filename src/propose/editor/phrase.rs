@@ -10,6 +10,9 @@ use crate::words;
 
 const OPENERS: &[&str] = &["{@link ", "{@linkplain ", "{@code ", "<code>", "<tt>", "`", "["];
 
+/// After "1", only these words are surely nouns.
+const COUNTED: &[&str] = &["time", "attempt", "retry", "thread", "second", "minute", "hour", "day", "byte"];
+
 fn is_acronym(word: &str) -> bool {
     word.len() > 1 && !word.contains(char::is_lowercase)
 }
@@ -46,6 +49,8 @@ pub fn replace(prose: &Prose, run: &Range<usize>, old: &str, new: &str) -> Vec<S
 
     let mut replacement = if is_literal || (is_exact && (is_code || (is_capital && !starts_sentence))) {
         new.to_owned()
+    } else if is_acronym(written) && written == old.replace('_', "-") && old.contains('_') {
+        new.replace('_', "-")
     } else if is_code && bytes.end <= prose.qualified_name(run.start).end {
         joined_like(new, &text[identifier.clone()], is_capital)
     } else if is_capital && (!is_acronym(written) || starts_sentence) {
@@ -64,7 +69,13 @@ pub fn replace(prose: &Prose, run: &Range<usize>, old: &str, new: &str) -> Vec<S
         // "The partition count" stands for `partitions`.
         replacement = words::singular(&replacement);
     }
-    vec![Splice::new(bytes, replacement)]
+    let counted = (old == "1") != (new == "1") && is_literal && text[bytes.end..].starts_with(' ');
+    let noun = (counted && run.end < prose.spans.len()).then(|| prose.word(run.end)).and_then(|noun| {
+        let one = words::singular(noun);
+        let fitted = if new == "1" { Some(one) } else { COUNTED.contains(&noun).then(|| words::plural(noun)) };
+        Some(Splice::new(prose.spans[run.end].clone(), fitted.filter(|fitted| fitted != noun)?))
+    });
+    [Splice::new(bytes, replacement)].into_iter().chain(noun).collect()
 }
 
 /// Puts `new` before or after one word.

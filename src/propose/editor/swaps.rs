@@ -149,7 +149,11 @@ fn steps_for(prose: &Prose, swap: &Swap) -> Vec<Step> {
         name[spans[run.start].start..spans[run.end - 1].end].to_owned()
     };
     let replaced = |stems: &[String], old: &str, new: &str| {
-        prose.find(stems).iter().map(|run| phrase::replace(prose, run, old, new)).collect()
+        // "30s" has the number, but "UTF-8" does not.
+        let is_meant = |run: &&Range<usize>| {
+            swap.source != "number" || prose.stands_alone(run) || prose.identifier(run.start).end > prose.bytes(run).end
+        };
+        prose.find(stems).iter().filter(is_meant).map(|run| phrase::replace(prose, run, old, new)).collect()
     };
     add("whole", replaced(&before, &swap.old, &swap.new));
     if after.is_empty() {

@@ -13,6 +13,9 @@ use crate::words;
 use habit::Habit;
 
 const MAX_WORDS: usize = 40;
+/// Fields stand at the top of a class.
+const MAX_FIELDS: usize = 100;
+const MAX_PARTNERS: usize = 20;
 
 /// One description of a parameter, a result or an exception.
 struct Description {
@@ -85,17 +88,19 @@ fn agreed<'a>(found: impl Iterator<Item = &'a Description>, least: usize) -> Opt
     (count(&best) >= least && 2 * count(&best) >= found.len()).then(|| best.text.clone())
 }
 
+/// Gives other files that document a parameter, and tries those of some classes first.
+pub type FindNeighbours<'a> = &'a dyn Fn(&str, &[String]) -> Vec<JavaFile>;
+
 /// What one file and its neighbours say. Each is read when it is first needed.
 pub struct Wordings<'a> {
     file: &'a JavaFile,
-    /// Gives the files nearby that hold some text.
-    neighbours: &'a dyn Fn(&str) -> Vec<JavaFile>,
+    neighbours: FindNeighbours<'a>,
     own: OnceCell<Index>,
     habits: OnceCell<Vec<Option<Habit>>>,
 }
 
 impl<'a> Wordings<'a> {
-    pub fn new(file: &'a JavaFile, neighbours: &'a dyn Fn(&str) -> Vec<JavaFile>) -> Self {
+    pub fn new(file: &'a JavaFile, neighbours: FindNeighbours<'a>) -> Self {
         Self { file, neighbours, own: OnceCell::new(), habits: OnceCell::new() }
     }
 
@@ -110,7 +115,7 @@ impl<'a> Wordings<'a> {
         let (head, ty) = (head_of(&tag), erase(type_for(member, &tag)));
         if tag.tag() == Some("return") {
             // Results of one type differ too much to share words, unless they are the object itself.
-            let is_fluent = member.body_code().windows(3).any(|code| code == ["return", "this", ";"]);
+            let is_fluent = member.returns_itself();
             return agreed(
                 own.find(&head, member, &ty)
                     .filter(|found| is_fluent && words::split(&found.text).contains(&"this".to_owned())),
@@ -139,7 +144,7 @@ impl<'a> Wordings<'a> {
         };
         let from_neighbours = || {
             let mut index = Index::default();
-            (self.neighbours)(name?).iter().for_each(|file| index.add(file));
+            (self.neighbours)(name?, &partners(member)).iter().for_each(|file| index.add(file));
             from_kin(&index).or_else(|| agreed(index.find(&head, member, &ty), least))
         };
         let from_field =
@@ -154,6 +159,21 @@ impl<'a> Wordings<'a> {
             .or_else(from_field)
             .or_else(by_habit)
     }
+}
+
+/// The classes whose methods this one may override or call.
+fn partners(member: Member) -> Vec<String> {
+    let Some(class) = member.parent() else { return Vec::new() };
+    let code: FxHashSet<_> = member.code().collect();
+    let siblings = member.file.declarations[class.index..member.index].iter().take(MAX_FIELDS);
+    let fields = siblings.filter(|field| field.kind == Kind::Field && code.contains(&*field.name));
+    let named = member.code().filter(|name| name.starts_with(char::is_uppercase)).map(str::to_owned);
+    let classes = itertools::chain!(
+        class.supertypes.clone(),
+        fields.filter_map(|field| field.result.as_deref().map(erase)),
+        named
+    );
+    classes.unique().take(MAX_PARTNERS).collect()
 }
 
 /// The methods that get the variable as a whole argument.

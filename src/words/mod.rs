@@ -1,6 +1,12 @@
 //! Identifiers and prose as sequences of words.
 
+mod opposites;
+mod units;
+
 use std::ops::Range;
+
+pub use opposites::{are_opposed, is_negated, reversal};
+pub use units::{Unit, unit};
 
 /// Where the words are: runs of letters or of digits, split at camel-case humps (`parseURLList` has three).
 pub fn spans(text: &str) -> Vec<Range<usize>> {
@@ -122,20 +128,6 @@ pub fn are_related(a: &str, b: &str) -> bool {
 /// "1 file", "2 files".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {}", if count == 1 { noun.to_owned() } else { plural(noun) })
-}
-
-/// Which unit a name or a text states first, if any.
-pub fn unit(name: &str) -> Option<usize> {
-    const UNITS: &str = "ns nano nanosecond,micro microsecond,ms milli millis millisecond,sec second,minute,hour,day,bit,\
-        byte,kb kilobyte,mb megabyte,degree,radian,px pixel,percent";
-    let unit_of = |stem: &String| UNITS.split(',').position(|spellings| spellings.split(' ').any(|one| one == stem));
-    stems(name).iter().find_map(unit_of)
-}
-
-/// Whether one name says the reverse of the other: `cache` and `noCache`.
-pub fn are_opposed(a: &str, b: &str) -> bool {
-    let reverses = |name| stems(name).iter().any(|word| ["no", "not", "non", "skip", "ignore"].contains(&&**word));
-    reverses(a) != reverses(b)
 }
 
 #[cfg(test)]

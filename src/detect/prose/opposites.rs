@@ -1,0 +1,67 @@
+//! Prose that keeps a word for which the code now has the opposite.
+
+use itertools::Itertools;
+
+use super::{Clue, speaks_of_result};
+use crate::diff::Hunk;
+use crate::java::{CodeChange, Role, Shape, TokenKind};
+use crate::javadoc::Prose;
+use crate::rule::Rule;
+use crate::text::Splice;
+use crate::words;
+
+pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    let (old, new) = (change.pair.old.declaration(), change.pair.new.declaration());
+    // Elsewhere in a body, `first` for `last` is mostly how the work is done, not what comes of it.
+    let in_body = |hunk: &Hunk| {
+        let was = change.old.tokens[hunk.old.clone()].iter().exactly_one().ok()?;
+        let is = change.new.tokens[hunk.new.clone()].iter().exactly_one().ok()?;
+        let is_telling = was.kind == TokenKind::Word && (was.role == Role::Returned || was.value().is_some());
+        (is_telling && old.parameters.iter().all(|p| p.name != was.text)).then_some((
+            Rule::StaleValue,
+            was.text,
+            is.text,
+        ))
+    };
+    let renamed = (old.name != new.name).then_some((Rule::StaleName, &*old.name, &*new.name));
+    let own = prose.part.argument().and_then(|name| change.parameter_change(name));
+    let own = own.and_then(|(was, is)| Some((Rule::StaleName, &*was.name, &*is?.name)));
+    let mut swaps = itertools::chain!(own, renamed, change.hunks.iter().filter_map(in_body));
+    swaps.find_map(|swap| reversed(change, prose, swap)).or_else(|| negated(change, prose))
+}
+
+fn reversed(change: &CodeChange, prose: &Prose, (rule, old, new): (Rule, &str, &str)) -> Option<Clue> {
+    let spellings = words::reversal(old, new)?;
+    let is_kept = rule == Rule::StaleValue && spellings.iter().any(|(was, _)| change.word(was).new.is_some());
+    if is_kept || spellings.iter().any(|(_, is)| prose.has(is)) {
+        return None;
+    }
+    let opposite = |at: usize| {
+        let (word, (was, is)) = (prose.word(at), spellings.iter().find(|(was, _)| prose.stems[at] == *was)?);
+        let is = if word.len() > was.len() { words::plural(is) } else { (*is).to_owned() };
+        let is = if word.starts_with(char::is_uppercase) { words::capitalize(&is) } else { is };
+        Some(Splice::new(prose.spans[at].clone(), is))
+    };
+    let is_prose = |at: &usize| {
+        prose.stands_alone(&(*at..at + 1)) && !prose.is_in_code(*at) && prose.word(*at).contains(char::is_lowercase)
+    };
+    let splices = (0..prose.stems.len()).filter(is_prose).filter_map(opposite).collect_vec();
+    let word = &prose.text()[splices.first()?.range.clone()];
+    let message = format!("`{old}` is now `{new}`, but the text still says \"{}\"", word.to_lowercase());
+    let kind = if rule == Rule::StaleName { "name-noun" } else { "value-constant" };
+    Some(Clue::new(rule, kind, message).saying(word).strong_if(true).repaired(prose, splices))
+}
+
+/// `isEmpty` became `isNotEmpty`.
+fn negated(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    let (old, new) = (&change.pair.old.name, &change.pair.new.name);
+    let plain = |name: &str| words::stems(name).into_iter().filter(|stem| !words::is_negated(stem)).collect_vec();
+    let is_test = change.pair.new.returns().is_some_and(|ty| Shape::of(ty) == Shape::Flag)
+        && (speaks_of_result(prose) || prose.has("whether"));
+    let is_flipped = is_test && words::is_negated(old) != words::is_negated(new) && plain(old) == plain(new);
+    let says_it = || {
+        prose.has(&plain(old).pop().unwrap_or_default()) && words::is_negated(prose.text()) == words::is_negated(old)
+    };
+    let message = || format!("`{old}` is now `{new}`, but the text still describes the opposite result");
+    (is_flipped && says_it()).then(|| Clue::new(Rule::StaleName, "name-noun", message()).swap_if(false).strong_if(true))
+}

@@ -1,0 +1,82 @@
+//! The repository's other files, for what one file cannot tell: a class's supertypes, and words for a new tag.
+
+use std::cmp::Reverse;
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::Change;
+use crate::git::ChangedFile;
+use crate::java::JavaFile;
+
+/// A name that more files share than this, such as `Builder`, is not worth the search.
+const MAX_NAMESAKES: usize = 8;
+/// For wording, this many files of the change and of the folders nearby are searched, and a few are parsed.
+const MAX_SEARCHED: usize = 150;
+const MAX_PARSED: usize = 8;
+
+/// Listed on first use, which a commit without a doubtful comment never comes to.
+pub struct Sources<'a> {
+    change: &'a Change<'a>,
+    listing: OnceLock<Listing>,
+}
+
+struct Listing {
+    /// In git's order, which keeps a folder's files together.
+    files: Vec<ChangedFile>,
+    by_class: FxHashMap<OsString, Vec<usize>>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(change: &'a Change<'a>) -> Self {
+        Self { change, listing: OnceLock::new() }
+    }
+
+    /// The files that are named after a class.
+    pub fn class(&self, name: &str) -> Vec<JavaFile> {
+        self.named(name).filter_map(|file| JavaFile::parse(&self.change.read(&file.new).ok()?).ok()).collect()
+    }
+
+    /// Other files that document a parameter: those of the `classes` first, then the change's, then the nearest.
+    pub fn documenting(&self, path: &Path, parameter: &str, classes: &[String]) -> Vec<JavaFile> {
+        let files = &self.listing().files;
+        let place = files.partition_point(|file| file.path.as_os_str() < path.as_os_str());
+        let around = &files[place.saturating_sub(2 * MAX_SEARCHED)..files.len().min(place + 2 * MAX_SEARCHED)];
+        let shared = |file: &&ChangedFile| file.path.iter().zip(path).take_while(|(a, b)| a == b).count();
+        let nearest = around.iter().sorted_by_cached_key(|file| (Reverse(shared(file)), file.path.iter().count()));
+        let searched = itertools::chain!(
+            classes.iter().flat_map(|class| self.named(class)),
+            self.change.files.iter().take(MAX_SEARCHED),
+            nearest.take(MAX_SEARCHED)
+        );
+        let searched = searched.filter(|file| file.path != path).unique_by(|file| &file.path);
+        let tag = format!("@param {parameter}");
+        let has_tag = |bytes: &Vec<u8>| {
+            memchr::memmem::find_iter(bytes, &tag)
+                .any(|at| bytes.get(at + tag.len()).is_some_and(u8::is_ascii_whitespace))
+        };
+        let found = searched.filter_map(|file| self.change.read(&file.new).ok()).filter(has_tag);
+        found.take(MAX_PARSED).filter_map(|bytes| JavaFile::parse(&bytes).ok()).collect()
+    }
+
+    fn named(&self, class: &str) -> impl Iterator<Item = &ChangedFile> {
+        let Listing { files, by_class } = self.listing();
+        let found = by_class.get(&OsString::from(class)).filter(|found| found.len() <= MAX_NAMESAKES);
+        found.into_iter().flatten().map(|&at| &files[at])
+    }
+
+    fn listing(&self) -> &Listing {
+        self.listing.get_or_init(|| {
+            let others = self.change.repository.and_then(|(repository, scope)| repository.list(scope, &[]).ok());
+            let mut files = self.change.files.iter().cloned().chain(others.into_iter().flatten()).collect_vec();
+            files.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+            files.dedup_by(|later, first| later.path == first.path);
+            let by_class =
+                (0..files.len()).into_group_map_by(|&at| files[at].path.file_stem().unwrap_or_default().to_owned());
+            Listing { by_class: by_class.into_iter().collect(), files }
+        })
+    }
+}

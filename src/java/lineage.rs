@@ -1,0 +1,161 @@
+//! A class's supertypes, as far as they can be known without a compiler: from its file, the repository, and a table.
+
+use itertools::Itertools;
+
+use super::{JavaFile, erase};
+
+/// Gives the repository's files that are named after a class.
+pub type FindClass<'a> = &'a (dyn Fn(&str) -> Vec<JavaFile> + Sync);
+
+/// Far more than any class has; ends the search in code where classes extend each other.
+const MAX_SUPERTYPES: usize = 40;
+
+/// Package, supertype, and classes.
+const WELL_KNOWN: &[(&str, &str, &str)] = &[
+    ("java.lang", "", "Throwable"),
+    ("java.lang", "Throwable", "Exception Error"),
+    ("java.lang", "Error", "AssertionError OutOfMemoryError LinkageError"),
+    ("java.lang", "Exception", "RuntimeException InterruptedException CloneNotSupportedException"),
+    ("java.lang", "Exception", "ReflectiveOperationException"),
+    ("java.lang", "ReflectiveOperationException", "ClassNotFoundException IllegalAccessException"),
+    ("java.lang", "ReflectiveOperationException", "InstantiationException NoSuchFieldException NoSuchMethodException"),
+    ("java.lang", "RuntimeException", "IllegalArgumentException IllegalStateException NullPointerException"),
+    ("java.lang", "RuntimeException", "UnsupportedOperationException IndexOutOfBoundsException ArithmeticException"),
+    ("java.lang", "RuntimeException", "ClassCastException SecurityException ArrayStoreException"),
+    ("java.lang", "IllegalArgumentException", "NumberFormatException"),
+    ("java.lang", "IndexOutOfBoundsException", "ArrayIndexOutOfBoundsException StringIndexOutOfBoundsException"),
+    ("java.lang.reflect", "ReflectiveOperationException", "InvocationTargetException"),
+    ("java.io", "Exception", "IOException"),
+    ("java.io", "RuntimeException", "UncheckedIOException"),
+    ("java.io", "IOException", "FileNotFoundException EOFException UnsupportedEncodingException"),
+    ("java.io", "IOException", "InterruptedIOException ObjectStreamException"),
+    ("java.net", "Exception", "URISyntaxException"),
+    ("java.net", "IOException", "MalformedURLException UnknownHostException SocketException"),
+    ("java.nio.charset", "IOException", "CharacterCodingException"),
+    ("java.nio.channels", "IOException", "ClosedChannelException"),
+    ("java.nio.file", "IOException", "FileSystemException"),
+    ("java.nio.file", "FileSystemException", "NoSuchFileException FileAlreadyExistsException"),
+    ("java.rmi", "IOException", "RemoteException"),
+    ("java.security", "Exception", "GeneralSecurityException"),
+    ("java.security", "GeneralSecurityException", "NoSuchAlgorithmException KeyException KeyStoreException"),
+    ("java.security", "KeyException", "InvalidKeyException KeyManagementException"),
+    ("java.security.cert", "GeneralSecurityException", "CertificateException"),
+    ("java.sql", "Exception", "SQLException"),
+    ("java.text", "Exception", "ParseException"),
+    ("java.util", "RuntimeException", "NoSuchElementException ConcurrentModificationException"),
+    ("java.util.concurrent", "Exception", "ExecutionException TimeoutException BrokenBarrierException"),
+    ("java.util.zip", "IOException", "ZipException"),
+    ("javax.naming", "Exception", "NamingException"),
+    ("javax.net.ssl", "IOException", "SSLException"),
+    ("javax.xml.parsers", "Exception", "ParserConfigurationException"),
+    ("javax.xml.stream", "Exception", "XMLStreamException"),
+    ("org.xml.sax", "Exception", "SAXException"),
+    ("java.lang", "", "Iterable CharSequence"),
+    ("java.lang", "CharSequence", "String StringBuilder"),
+    ("java.util", "", "Map Iterator"),
+    ("java.util", "Iterable", "Collection"),
+    ("java.util", "Collection", "List Set Queue"),
+    ("java.util", "List", "ArrayList LinkedList Vector"),
+    ("java.util", "Set", "HashSet LinkedHashSet EnumSet SortedSet"),
+    ("java.util", "SortedSet", "NavigableSet TreeSet"),
+    ("java.util", "Queue", "Deque ArrayDeque PriorityQueue"),
+    ("java.util", "Map", "HashMap LinkedHashMap EnumMap SortedMap"),
+    ("java.util", "SortedMap", "NavigableMap TreeMap"),
+    ("java.util", "Iterator", "ListIterator"),
+    ("java.util.concurrent", "", "Future Executor"),
+    ("java.util.concurrent", "Map", "ConcurrentMap ConcurrentHashMap"),
+    ("java.util.concurrent", "Queue", "BlockingQueue"),
+    ("java.util.concurrent", "Future", "CompletableFuture ScheduledFuture"),
+    ("java.util.concurrent", "Executor", "ExecutorService"),
+    ("java.util.concurrent", "ExecutorService", "ScheduledExecutorService ThreadPoolExecutor"),
+    ("java.io", "", "InputStream OutputStream Reader Writer"),
+    ("java.io", "InputStream", "BufferedInputStream ByteArrayInputStream DataInputStream FileInputStream"),
+    ("java.io", "OutputStream", "BufferedOutputStream ByteArrayOutputStream FileOutputStream PrintStream"),
+    ("java.io", "Reader", "BufferedReader InputStreamReader StringReader"),
+    ("java.io", "Writer", "BufferedWriter OutputStreamWriter PrintWriter StringWriter"),
+    ("com.google.common.collect", "Collection", "ImmutableCollection"),
+    ("com.google.common.collect", "List", "ImmutableList"),
+    ("com.google.common.collect", "Set", "ImmutableSet"),
+    ("com.google.common.collect", "Map", "ImmutableMap BiMap"),
+];
+
+/// Names that projects often give to exceptions of their own, which need no import within their package.
+const OFTEN_REUSED: &[&str] = &[
+    "ParseException",
+    "TimeoutException",
+    "ExecutionException",
+    "RemoteException",
+    "InvalidKeyException",
+    "ZipException",
+];
+
+/// A class's name and those of its known supertypes.
+pub struct Lineage(Vec<String>);
+
+impl Lineage {
+    /// `ty` is the class as `file` spells it.
+    pub fn of(ty: &str, file: &JavaFile, find: FindClass) -> Self {
+        let mut lineage = Self(Vec::new());
+        lineage.climb(ty.split('<').next().unwrap_or(ty), file, find);
+        lineage
+    }
+
+    /// `None` unless every step up to `Throwable` is known.
+    pub fn of_exception(ty: &str, file: &JavaFile, find: FindClass) -> Option<Self> {
+        Some(Self::of(ty, file, find)).filter(|lineage| lineage.includes("Throwable"))
+    }
+
+    pub fn includes(&self, name: &str) -> bool {
+        self.0.iter().any(|other| other == name)
+    }
+
+    pub fn is_checked(&self) -> bool {
+        !self.includes("RuntimeException") && !self.includes("Error")
+    }
+
+    fn climb(&mut self, spelling: &str, file: &JavaFile, find: FindClass) {
+        let name = erase(spelling);
+        if self.includes(&name) || self.0.len() >= MAX_SUPERTYPES {
+            return;
+        }
+        self.0.push(name.clone());
+        let mut climb_in = |home: &JavaFile| {
+            let mut classes = home.declarations.iter().filter(|class| class.is_type() && class.name == name);
+            classes.next().map(|class| class.supertypes.iter().for_each(|ty| self.climb(ty, home, find)))
+        };
+        if spelling == name && climb_in(file).is_some() {
+            return;
+        }
+        let imported = file.imports.iter().map(String::as_str).find(|import| import.rsplit('.').next() == Some(&name));
+        let path = imported.filter(|_| spelling == name).unwrap_or(spelling);
+        let is_well_known = well_known(&name).is_some_and(|(package, _)| match path.strip_prefix(package) {
+            _ if path == name => !OFTEN_REUSED.contains(&&*name) || file.package.is_empty(),
+            rest => rest.and_then(|rest| rest.strip_prefix('.')) == Some(&name),
+        });
+        if is_well_known {
+            let parent = |name: &&str| Some(well_known(name)?.1).filter(|parent| !parent.is_empty());
+            self.0.extend(std::iter::successors(parent(&&*name), parent).map(str::to_owned));
+        } else if let Some(home) = home_of(path, file, find) {
+            climb_in(&home);
+        }
+    }
+}
+
+/// The package and the supertype.
+fn well_known(name: &str) -> Option<(&'static str, &'static str)> {
+    let row = WELL_KNOWN.iter().find(|(_, _, names)| names.split(' ').any(|known| known == name));
+    row.map(|&(package, parent, _)| (package, parent))
+}
+
+/// The one file that declares the class which `file` means by `path`, such as `com.shop.Cart.Line` or `Cart`.
+fn home_of(path: &str, file: &JavaFile, find: FindClass) -> Option<JavaFile> {
+    let top = path.split('.').find(|name| name.starts_with(char::is_uppercase))?;
+    let package_in = |path: &str| Some(path.split_once(&format!(".{top}"))?.0.to_owned());
+    let imported = file.imports.iter().find(|import| import.rsplit('.').next() == Some(top));
+    let package = package_in(path).or_else(|| package_in(imported?));
+    let is_meant = |home: &JavaFile| match &package {
+        Some(package) => home.package == *package,
+        None => home.package == file.package || file.imports.contains(&format!("{}.*", home.package)),
+    };
+    find(top).into_iter().filter(is_meant).exactly_one().ok()
+}
