@@ -82,7 +82,8 @@ class Pipeline:
         self.network("shortlist", "shortlist", updates)
         self.network("detector", "detector", {split: samples[f"whole {split}"] for split in SPLITS})
         self.network("cuprank", "cuprank", updates)
-        self.network("editor-decoder", "editor", updates | {"siblings": samples["siblings"]})
+        backwards = self.dataset(["updates", "--backwards", *samples["train"]], self.work / "backwards.jsonl")
+        self.network("editor-decoder", "editor", updates | {"siblings": samples["siblings"], "backwards": [backwards]})
         # The judge learns from the validation projects, which no other network has seen.
         self.network("judge", "judge", {"valid": updates["valid"]})
         self.network("ranknet", "cuprank", updates)

@@ -12,12 +12,12 @@ from .scorer import ByteTable, Scorer, save, shrink_layers
 
 # These must match `src/propose/editor/neural`.
 WORD_COLUMNS = 2
-FEATURE_COLUMNS = 10
+FEATURE_COLUMNS = 11
 ACTIONS = 4
 COLUMNS = FEATURE_COLUMNS + 1 + ACTIONS
 STEP_COLUMNS = 4
-FEATURES = 8192
-HASHED_WORDS = 6144
+WORDS = 3072
+FEATURES = WORDS + 4096
 LAST_FIXED = 512
 
 WIDTH = 128
@@ -25,6 +25,7 @@ HEADS = 4
 DEPTH = 4
 REACH = 8
 WORD_DROPOUT = 0.15
+DROPOUT = 0.1
 # Most scripts are short, so a batch is decoded in lots by length, which end at these shares of it.
 LOTS = (0.375, 0.75, 1.0)
 MASKED = -1e4
@@ -42,6 +43,11 @@ def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
     weights = (query * (WIDTH // HEADS) ** -0.5 @ key.transpose(2, 3) + bias).softmax(3)
     mixed: Tensor = (weights @ value).transpose(1, 2).flatten(2)
     return mixed
+
+
+def thin(tokens: Tensor, is_training: bool) -> Tensor:
+    """Dropout with one mask for all of a sample's tokens, since a CPU is slow to draw random numbers."""
+    return tokens * functional.dropout(tokens.new_ones(len(tokens), 1, WIDTH), DROPOUT) if is_training else tokens
 
 
 def offsets(rows: Tensor, columns: Tensor) -> Tensor:
@@ -76,12 +82,10 @@ class Layer(nn.Module):
 
     def mix(self, tokens: Tensor, bias: Tensor) -> Tensor:
         query, key, value = self.project(tokens).split(WIDTH, 2)
-        mixed: Tensor = tokens + self.out(attend(query, key, value, bias))
-        return mixed
+        return tokens + thin(self.out(attend(query, key, value, bias)), self.training)
 
     def refine(self, tokens: Tensor) -> Tensor:
-        refined: Tensor = tokens + self.feed(tokens)
-        return refined
+        return tokens + thin(self.feed(tokens), self.training)
 
 
 class Encoder(nn.Module):
@@ -89,8 +93,8 @@ class Encoder(nn.Module):
         super().__init__()
         self.weight = nn.Parameter(0.1 * torch.randn(FEATURES, WIDTH))
         with torch.no_grad():
-            # From near zero, so that a word which training never saw adds little.
-            self.weight[:HASHED_WORDS] *= 0.2
+            # From near zero, so that a word which training seldom saw adds little.
+            self.weight[:WORDS] *= 0.2
         self.table: ByteTable | None = None
         self.neighbours = nn.Linear(2 * WIDTH, WIDTH)
         # Each head starts with its own taste for near tokens and for other uses of the same word.
@@ -113,7 +117,7 @@ class Encoder(nn.Module):
 
     def read(self, source: Tensor) -> Tensor:
         tokens, likeness = self.embed(source[:, :, :FEATURE_COLUMNS]), source[:, :, FEATURE_COLUMNS]
-        tokens = tokens * (likeness > 0).float()[:, :, None]
+        tokens = thin(tokens, self.training) * (likeness > 0).float()[:, :, None]
         padded = functional.pad(tokens, (0, 0, 1, 1))
         tokens = tokens + self.neighbours(torch.cat([padded[:, :-2], padded[:, 2:]], 2))
         at = places(source.shape[1])

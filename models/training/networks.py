@@ -14,7 +14,8 @@ from .judge import Judge
 from .scorer import Scorer
 from .sparse import Detector, FeatureNetwork
 
-SIBLING_EPOCHS = 2
+# Sets that only resemble updates. A network reads each that it has once, before the real ones.
+PRELUDE = ("siblings", "backwards")
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def build(name: str, data: Dataset, size: RankerSize) -> tuple[Scorer, int, Sche
         case "shortlist":
             return FeatureNetwork(32, 128, 0.25), 5, Schedule(256, 1e-2, 0.3, 5e-4, muon=True)
         case "editor-decoder":
-            return Editor(), 6, Schedule(128, 4e-3, 0.1, 3e-4, has_bf16, clip=3.0, by_length=True, muon=True)
+            return Editor(), 3, Schedule(128, 4e-3, 0.1, 3e-4, has_bf16, clip=3.0, by_length=True, muon=True)
         case "cuprank":
             return CupRank(size.width, size.depth, size.heads, token_vectors(size.embeddings)), size.epochs, sequences
         case "ranknet":
@@ -59,12 +60,11 @@ def build(name: str, data: Dataset, size: RankerSize) -> tuple[Scorer, int, Sche
 
 
 def train(name: str, sets: dict[str, Path], out: Path, size: RankerSize) -> None:
-    """Learns from the set `train`, or else from `valid`. The first epochs each follow one over `siblings`, if given."""
+    """Learns from the set `train`, or else from `valid`."""
     torch.manual_seed(SEED)
     data = {split: Dataset(folder) for split, folder in sets.items()}
     main = data.get("train", data["valid"])
     model, count, schedule = build(name, main, size)
-    mixed = SIBLING_EPOCHS if "siblings" in data else 0
-    epochs = [part for _ in range(mixed) for part in (data["siblings"], main)] + [main] * (count - mixed)
+    epochs = [data[split] for split in PRELUDE if split in data] + [main] * count
     fit(model, epochs, data["valid"], schedule, sets["valid"] / f"{name}.checkpoint")
     model.export(next(main.batches(1)), out)

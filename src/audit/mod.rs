@@ -37,7 +37,7 @@ pub fn audit(
 ) -> Result<Report> {
     let head = repository.commit_id("HEAD")?;
     let scope = Scope::Range { base: head.clone(), head: head.clone() };
-    let all = repository.list(&scope, &[])?;
+    let all = repository.files_at(&head)?;
     let today = Change { files: Vec::new(), repository: Some((repository, &scope)) };
     let sources = Sources::new(&today);
     let find_class = |class: &str| sources.class(class);

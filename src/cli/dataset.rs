@@ -49,6 +49,9 @@ enum Step {
         /// Keep only parts whose parameter or result changed, as JITDATA does
         #[arg(long)]
         on_topic: bool,
+        /// Turn each update round: a clause that no model could have written becomes one that it can learn to drop
+        #[arg(long, conflicts_with = "candidates")]
+        backwards: bool,
         /// Add the candidates that `augment` wrote to this file
         #[arg(long, value_name = "FILE")]
         candidates: Option<PathBuf>,
@@ -57,7 +60,7 @@ enum Step {
     Augment { updates: PathBuf },
     /// Prints the edit patterns that updates teach
     Patterns { updates: PathBuf },
-    /// Prints the words that the neural editor can write
+    /// Prints the words that the neural editor knows
     Lexicon { updates: PathBuf },
     /// Prints the word map that updates teach
     WordMap { updates: PathBuf },
@@ -82,9 +85,10 @@ pub fn run(args: Args) -> Result<()> {
         Step::Siblings { repository, head } => {
             jsonl::write(stdout(), siblings::updates(&Repository::discover(&repository)?, &head)?)
         }
-        Step::Updates { samples, on_topic, candidates } => {
-            let updates = corpus::updates(&samples)?.into_par_iter().filter(|update| !on_topic || update.is_on_topic());
-            let mut updates: Vec<_> = updates.collect();
+        Step::Updates { samples, on_topic, backwards, candidates } => {
+            let updates = corpus::updates(&samples)?.into_par_iter();
+            let updates = updates.map(|update| if backwards { corpus::backwards(update) } else { update });
+            let mut updates: Vec<_> = updates.filter(|update| !on_topic || update.is_on_topic()).collect();
             augment::attach(&mut updates, &candidates.as_deref().map(jsonl::read).transpose()?.unwrap_or_default());
             jsonl::write(stdout(), updates)
         }

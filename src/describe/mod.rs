@@ -90,13 +90,17 @@ pub fn add_new_methods(engine: &Engine, change: &Change, report: &mut Report) ->
         .filter(is_checked)
         .filter_map(|source| Some((source, parse(&source.old)?, parse(&source.new)?)))
         .collect();
-    let describer = Describer::new(files.iter().flat_map(|(_, _, new)| Documented::all_in(new)).collect());
+    let corpus = files.iter().flat_map(|(_, _, new)| Documented::all_in(new)).collect();
+    let describer = std::cell::LazyCell::new(|| Describer::new(corpus));
     for (source, old, file) in files {
         let known: FxHashSet<_> = java::pair(&old, &file).iter().map(|pair| pair.new.index).collect();
         let is_wanted = |member: &Member| {
             !known.contains(&member.index) && member.visibility == Visibility::Public && lacks_comment(*member)
         };
         let members: Vec<_> = file.members().filter(is_wanted).collect();
+        if members.is_empty() {
+            continue;
+        }
         let findings = findings(engine, &describer, &display_path(&source.path), &file, &members)?;
         match report.files.iter_mut().find(|other| other.source.path == source.path) {
             Some(other) => other.findings.extend(findings),

@@ -5,15 +5,23 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Fault, Rule, prose};
 use crate::java::{CodeChange, Kind, Member, Pair};
-use crate::javadoc::{Edit, Prose};
+use crate::javadoc::{Edit, Part, Prose, markup};
 
-/// A getter, a setter or a builder's method has no more tokens in its body than this.
+/// A comment is held against this many changed fields at most.
+const MAX_FIELDS: usize = 20;
+/// The tokens in the body of a getter, a setter or a builder's method that has one field and a check.
 const ACCESSOR: usize = 24;
 
 /// Each fault, with the declaration whose comment has it.
 pub fn check<'a>(pairs: &[Pair<'a>]) -> Vec<(Member<'a>, Fault)> {
     let fields = pairs.iter().filter(|pair| pair.new.kind == Kind::Field && pair.old.name == pair.new.name);
-    let changed = fields.clone().filter(|pair| pair.code_changed()).map(|&pair| CodeChange::new(pair));
+    // `int a = 3, b = 5;` is one change for two fields.
+    let is_alone = |field: Member| {
+        let beside = [field.index.wrapping_sub(1), field.index + 1].map(|index| field.file.declarations.get(index));
+        beside.into_iter().flatten().all(|other| other.tokens != field.tokens)
+    };
+    let changed =
+        fields.clone().filter(|pair| pair.code_changed() && is_alone(pair.new)).map(|&pair| CodeChange::new(pair));
     let changed = changed.filter(|change| change.deleted().any(|token| token.value().is_some())).collect_vec();
     let Some(file) = changed.first().map(|change| change.pair.new.file) else { return Vec::new() };
     let mut by_name: FxHashMap<_, _> =
@@ -27,31 +35,47 @@ pub fn check<'a>(pairs: &[Pair<'a>]) -> Vec<(Member<'a>, Fault)> {
     let literals: FxHashSet<_> = file.code().collect();
 
     let mut faults = Vec::new();
-    for reader in pairs.iter().filter(|pair| pair.new.doc.is_some() && pair.old.doc.is_some()) {
+    for reader in pairs.iter().filter(|pair| pair.new.doc.is_some()) {
         let used = reader.new.code().filter_map(|name| by_name.get(name)).unique().map(|&at| &changed[at]);
-        // In all but an accessor, the text may mean another use of the old value.
-        let is_meant = |change: &&CodeChange| {
-            let is_accessor = !reader.new.is_type() && reader.new.body.len() <= ACCESSOR;
-            let is_elsewhere =
-                |value: &str| if is_accessor { reader.new.code().contains(&value) } else { literals.contains(value) };
-            change.pair.new.index != reader.new.index
-                && change.deleted().filter(|token| token.value().is_some()).all(|token| !is_elsewhere(token.text))
+        let is_in_reach = |change: &&CodeChange| {
+            let field = change.pair.new;
+            field.index != reader.new.index && reader.new.ancestors().any(|scope| Some(scope.index) == field.parent)
         };
-        faults.extend(
-            used.filter(is_meant).flat_map(|change| stale_parts(change, *reader)).map(|fault| (reader.new, fault)),
-        );
+        let used = used.filter(is_in_reach).take(MAX_FIELDS).collect_vec();
+        if !used.is_empty() {
+            faults.extend(stale_parts(*reader, &used, &literals).into_iter().map(|fault| (reader.new, fault)));
+        }
     }
     faults
 }
 
-fn stale_parts(change: &CodeChange, reader: Pair) -> Vec<Fault> {
+fn stale_parts(reader: Pair, fields: &[&CodeChange], literals: &FxHashSet<&str>) -> Vec<Fault> {
     let Some((before, comment)) = reader.old.comment().zip(reader.new.comment()) else { return Vec::new() };
-    let untouched =
-        comment.parts.iter().enumerate().filter(|(_, part)| part.describes_behaviour() && before.parts.contains(part));
-    let fault = |(index, part)| {
-        let clue = prose::value_clue(change, &Prose::new(part)).filter(|clue| clue.is_strong)?;
-        let message = format!("`{}` changed: {}", change.pair.new.name, clue.message);
+    let parts = comment.parts.iter().enumerate().take(super::MAX_PARTS);
+    let untouched = parts.filter(|(_, part)| part.describes_behaviour() && before.parts.contains(part));
+    let fault = |((index, part), change): ((usize, &Part), &&CodeChange)| {
+        let (name, prose) = (&change.pair.new.name, Prose::new(part));
+        let is_lost =
+            || change.deleted().filter(|token| token.value().is_some()).all(|token| !literals.contains(token.text));
+        // "3 times", but not "of length 3".
+        let counts_something = || {
+            let is_count =
+                |at: usize| prose.stems[at - 1].starts_with(char::is_numeric) && prose.word(at).ends_with('s');
+            (1..prose.stems.len()).any(is_count)
+        };
+        // Any other number in a comment is a range, an example, or chance.
+        let is_meant = match reader.new.is_type() {
+            _ if prose.names(name) && reader.new.parameters.iter().all(|p| p.name != *name) => true,
+            _ if markup::references(&part.text).iter().any(|link| link.parameters.is_none()) => false,
+            true => prose.has("default") && is_lost(),
+            false => {
+                (prose.has("default") && (is_lost() || reader.new.body.len() <= ACCESSOR))
+                    || (!name.contains(char::is_lowercase) && counts_something() && is_lost())
+            }
+        };
+        let clue = is_meant.then(|| prose::value_clue(change, &prose)).flatten().filter(|clue| clue.is_strong)?;
+        let message = format!("`{name}` changed: {}", clue.message);
         Some(Fault::likely(Rule::StaleValue, message).suggesting(Edit::rewrite(index, &part.text, &clue.repair?)))
     };
-    untouched.take(super::MAX_PARTS).filter_map(fault).collect()
+    untouched.cartesian_product(fields).filter_map(fault).collect()
 }

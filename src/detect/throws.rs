@@ -146,6 +146,7 @@ fn mentions(case: &Case, old: &str, new: &str) -> Vec<Edit> {
             part.text[name.clone()] == *old
                 && name.start >= part.description_start()
                 && !part.text[..name.start].ends_with('.')
+                && !part.text[name.end..].starts_with('#')
         };
         let splices = markup::identifiers(&part.text).into_iter().filter(is_mention).map(|name| Splice::new(name, new));
         let text = with_fitting_articles(&text::splice(&part.text, &splices.collect_vec()), &part.text);

@@ -64,11 +64,17 @@ impl Engine {
     fn rewording(&self, case: &Case, index: usize, argument: Option<&str>) -> Result<Supply> {
         let part = &case.comment.parts[index];
         let subject = Subject::new(&case.change, part);
+        let vetting = Vetting::new(&case.change, &subject.prose, argument);
+        let (repair, edits) = (vetting.repair(), |text: &str| Edit::rewrite(index, &part.text, text));
+        // The editor knows neither arithmetic nor opposites; only an LLM can do better than a swap's own repair.
+        let exact = repair.as_ref().filter(|_| vetting.clue.as_ref().is_some_and(|clue| clue.is_swap));
+        if let (Some(text), None) = (exact, &self.llm) {
+            return Ok(Supply::Edits(edits(text)));
+        }
         let rewording = self.reword(&subject, &[])?;
         if rewording.is_disputed {
             return Ok(Supply::Dispute);
         }
-        let vetting = Vetting::new(&case.change, &subject.prose, argument);
         // For a parameter that may mean something else, the old description is a guess that must be a good one.
         let is_blind = |ranked: &Ranked| {
             argument.is_some()
@@ -79,12 +85,7 @@ impl Engine {
         let sound: Vec<_> = rewording.ranked.into_iter().filter(|ranked| vetting.passes(ranked)).collect();
         let offered =
             self.gate.offer(&sound, vetting.clue.as_ref().filter(|clue| clue.is_strong)).filter(|best| !is_blind(best));
-        // The editor knows neither arithmetic nor opposites; only an LLM can do better than a swap's own repair.
-        let is_swap = vetting.clue.as_ref().is_some_and(|clue| clue.is_swap);
-        let text = match (offered, vetting.repair()) {
-            (Some(best), repair) if best.is_given || !is_swap || repair.is_none() => Some(best.text.clone()),
-            (_, repair) => repair,
-        };
-        Ok(Supply::Edits(text.map(|text| Edit::rewrite(index, &part.text, &text)).unwrap_or_default()))
+        let offered = offered.filter(|best| best.is_given || exact.is_none()).map(|best| &best.text);
+        Ok(Supply::Edits(offered.or(repair.as_ref()).map(|text| edits(text)).unwrap_or_default()))
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -22,6 +22,7 @@ const MAX_PARSED: usize = 8;
 pub struct Sources<'a> {
     change: &'a Change<'a>,
     listing: OnceLock<Listing>,
+    classes: Mutex<FxHashMap<String, Vec<Arc<JavaFile>>>>,
 }
 
 struct Listing {
@@ -32,12 +33,14 @@ struct Listing {
 
 impl<'a> Sources<'a> {
     pub fn new(change: &'a Change<'a>) -> Self {
-        Self { change, listing: OnceLock::new() }
+        Self { change, listing: OnceLock::new(), classes: Mutex::default() }
     }
 
     /// The files that are named after a class.
-    pub fn class(&self, name: &str) -> Vec<JavaFile> {
-        self.named(name).filter_map(|file| JavaFile::parse(&self.change.read(&file.new).ok()?).ok()).collect()
+    pub fn class(&self, name: &str) -> Vec<Arc<JavaFile>> {
+        let parse = |file: &ChangedFile| JavaFile::parse(&self.change.read(&file.new).ok()?).ok().map(Arc::new);
+        let mut classes = self.classes.lock().unwrap_or_else(PoisonError::into_inner);
+        classes.entry(name.to_owned()).or_insert_with(|| self.named(name).filter_map(parse).collect()).clone()
     }
 
     /// Other files that document a parameter: those of the `classes` first, then the change's, then the nearest.

@@ -35,7 +35,7 @@ impl<'a> Vetting<'a> {
         if let Some((range, parameter)) = new.argument_range().zip(renamed) {
             new.text.replace_range(range, &parameter.name);
         }
-        (self.has_true_argument(&new) && self.is_mended(&new) && markup::is_inert(&new.text)).then_some(new.text)
+        (self.has_true_argument(&new) && self.is_mended(&new)).then_some(new.text)
     }
 
     fn is_mended(&self, new: &Part) -> bool {
@@ -77,7 +77,9 @@ impl<'a> Vetting<'a> {
         let is_in_old_unit = words::unit(is).zip(words::unit(new.description())).is_some_and(|(own, said)| own != said);
         let turned = words::reversal(was, is).unwrap_or_default();
         let said = Prose::new(new);
-        let is_turned = turned.iter().any(|(_, is)| said.has(is)) && turned.iter().all(|(was, _)| !said.has(was));
+        let is_turned = turned.iter().any(|(_, is)| said.has(is))
+            && turned.iter().all(|(was, _)| !said.has(was))
+            && !said.has("true");
         (is_turned || !words::are_opposed(was, is)) && !is_in_old_unit
     }
 

@@ -40,7 +40,10 @@ impl Hook {
         let is_added = |line: &&str| {
             !line.trim().is_empty() && !line.starts_with("docmend=") && SCRIPT.lines().all(|own| own != *line)
         };
-        match self.script().lines().find(is_added).filter(|_| self.is_ours()) {
+        // The line with the marker names the script's format, and another format has other lines.
+        let script = self.script();
+        let is_this_format = SCRIPT.lines().any(|line| line.starts_with(MARKER) && script.contains(line));
+        match script.lines().find(is_added).filter(|_| is_this_format) {
             Some(line) => bail!(
                 "{} has a line that docmend did not write: `{line}`\nMove your lines to {}, which runs first, and run this again.",
                 self.path.display(),

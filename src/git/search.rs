@@ -76,7 +76,12 @@ impl Repository {
         let (mut files, untracked) = (self.list(&Scope::WorkTree { base: None }, &[])?, self.git(&others)?);
         let from_disk = |path| ChangedFile::new(path, Version::Absent, Version::Disk(self.root.join(path)));
         let untracked = untracked.split_str("\0").filter(|path| !path.is_empty());
-        files.extend(untracked.filter_map(|path| path.to_path().ok()).map(from_disk));
+        files.extend(
+            untracked
+                .filter_map(|path| path.to_path().ok())
+                .filter(|path| !self.root.join(path).is_symlink())
+                .map(from_disk),
+        );
         files.retain(|file| file.is_within(paths) && !named.contains(&file.path.as_path()));
         files.extend(named.into_iter().map(from_disk));
         Ok(files)

@@ -1,16 +1,18 @@
 //! A class's supertypes, as far as they can be known without a compiler: from its file, the repository, and a table.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::{JavaFile, erase};
 
 /// Gives the repository's files that are named after a class.
-pub type FindClass<'a> = &'a (dyn Fn(&str) -> Vec<JavaFile> + Sync);
+pub type FindClass<'a> = &'a (dyn Fn(&str) -> Vec<Arc<JavaFile>> + Sync);
 
 /// Far more than any class has; ends the search in code where classes extend each other.
 const MAX_SUPERTYPES: usize = 40;
 
-/// Package, supertype, and classes.
+/// Package, supertypes, and classes.
 const WELL_KNOWN: &[(&str, &str, &str)] = &[
     ("java.lang", "", "Throwable"),
     ("java.lang", "Throwable", "Exception Error"),
@@ -35,6 +37,7 @@ const WELL_KNOWN: &[(&str, &str, &str)] = &[
     ("java.nio.channels", "IOException", "ClosedChannelException"),
     ("java.nio.file", "IOException", "FileSystemException"),
     ("java.nio.file", "FileSystemException", "NoSuchFileException FileAlreadyExistsException"),
+    ("java.nio.file", "IllegalArgumentException", "InvalidPathException"),
     ("java.rmi", "IOException", "RemoteException"),
     ("java.security", "Exception", "GeneralSecurityException"),
     ("java.security", "GeneralSecurityException", "NoSuchAlgorithmException KeyException KeyStoreException"),
@@ -55,20 +58,28 @@ const WELL_KNOWN: &[(&str, &str, &str)] = &[
     ("java.util", "", "Map Iterator"),
     ("java.util", "Iterable", "Collection"),
     ("java.util", "Collection", "List Set Queue"),
-    ("java.util", "List", "ArrayList LinkedList Vector"),
-    ("java.util", "Set", "HashSet LinkedHashSet EnumSet SortedSet"),
-    ("java.util", "SortedSet", "NavigableSet TreeSet"),
-    ("java.util", "Queue", "Deque ArrayDeque PriorityQueue"),
-    ("java.util", "Map", "HashMap LinkedHashMap EnumMap SortedMap"),
-    ("java.util", "SortedMap", "NavigableMap TreeMap"),
+    ("java.util", "List", "ArrayList Vector AbstractList"),
+    ("java.util", "List Deque", "LinkedList"),
+    ("java.util", "Set", "HashSet EnumSet SortedSet AbstractSet"),
+    ("java.util", "HashSet", "LinkedHashSet"),
+    ("java.util", "SortedSet", "NavigableSet"),
+    ("java.util", "NavigableSet", "TreeSet"),
+    ("java.util", "Queue", "Deque PriorityQueue"),
+    ("java.util", "Deque", "ArrayDeque"),
+    ("java.util", "Map", "HashMap EnumMap SortedMap AbstractMap Properties"),
+    ("java.util", "HashMap", "LinkedHashMap"),
+    ("java.util", "SortedMap", "NavigableMap"),
+    ("java.util", "NavigableMap", "TreeMap"),
     ("java.util", "Iterator", "ListIterator"),
     ("java.util.concurrent", "", "Future Executor"),
     ("java.util.concurrent", "Map", "ConcurrentMap ConcurrentHashMap"),
     ("java.util.concurrent", "Queue", "BlockingQueue"),
-    ("java.util.concurrent", "Future", "CompletableFuture ScheduledFuture"),
+    ("java.util.concurrent", "Future", "ScheduledFuture"),
+    ("java.util.concurrent", "Future CompletionStage", "CompletableFuture"),
     ("java.util.concurrent", "Executor", "ExecutorService"),
     ("java.util.concurrent", "ExecutorService", "ScheduledExecutorService ThreadPoolExecutor"),
-    ("java.io", "", "InputStream OutputStream Reader Writer"),
+    ("java.io", "AutoCloseable", "Closeable"),
+    ("java.io", "Closeable", "InputStream OutputStream Reader Writer"),
     ("java.io", "InputStream", "BufferedInputStream ByteArrayInputStream DataInputStream FileInputStream"),
     ("java.io", "OutputStream", "BufferedOutputStream ByteArrayOutputStream FileOutputStream PrintStream"),
     ("java.io", "Reader", "BufferedReader InputStreamReader StringReader"),
@@ -132,28 +143,35 @@ impl Lineage {
             _ if path == name => !OFTEN_REUSED.contains(&&*name) || file.package.is_empty(),
             rest => rest.and_then(|rest| rest.strip_prefix('.')) == Some(&name),
         });
-        if is_well_known {
-            let parent = |name: &&str| Some(well_known(name)?.1).filter(|parent| !parent.is_empty());
-            self.0.extend(std::iter::successors(parent(&&*name), parent).map(str::to_owned));
-        } else if let Some(home) = home_of(path, file, find) {
-            climb_in(&home);
+        // A `Vector` that is not imported may be the package's own.
+        let is_surely_so =
+            is_well_known && (path != name || well_known(&name).is_some_and(|(package, _)| package == "java.lang"));
+        match (!is_surely_so).then(|| home_of(path, file, find)).flatten() {
+            Some(home) => climb_in(&home).unwrap_or_default(),
+            None if is_well_known => self.0.extend(well_known_supertypes(&name).into_iter().map(str::to_owned)),
+            None => {}
         }
     }
 }
 
-/// The package and the supertype.
+fn well_known_supertypes(name: &str) -> Vec<&'static str> {
+    let parents = well_known(name).into_iter().flat_map(|(_, parents)| parents.split_whitespace());
+    parents.flat_map(|parent| [vec![parent], well_known_supertypes(parent)].concat()).collect()
+}
+
+/// The package and the supertypes.
 fn well_known(name: &str) -> Option<(&'static str, &'static str)> {
     let row = WELL_KNOWN.iter().find(|(_, _, names)| names.split(' ').any(|known| known == name));
     row.map(|&(package, parent, _)| (package, parent))
 }
 
 /// The one file that declares the class which `file` means by `path`, such as `com.shop.Cart.Line` or `Cart`.
-fn home_of(path: &str, file: &JavaFile, find: FindClass) -> Option<JavaFile> {
+fn home_of(path: &str, file: &JavaFile, find: FindClass) -> Option<Arc<JavaFile>> {
     let top = path.split('.').find(|name| name.starts_with(char::is_uppercase))?;
     let package_in = |path: &str| Some(path.split_once(&format!(".{top}"))?.0.to_owned());
     let imported = file.imports.iter().find(|import| import.rsplit('.').next() == Some(top));
     let package = package_in(path).or_else(|| package_in(imported?));
-    let is_meant = |home: &JavaFile| match &package {
+    let is_meant = |home: &Arc<JavaFile>| match &package {
         Some(package) => home.package == *package,
         None => home.package == file.package || file.imports.contains(&format!("{}.*", home.package)),
     };

@@ -8,12 +8,16 @@ mod lineage;
 mod outline;
 mod pair;
 mod renames;
+mod shape;
+mod side;
 mod skeleton;
 
-pub use change::{CodeChange, CodeToken, Role, Shape, Side, WordUse};
+pub use change::{CodeChange, WordUse};
 pub use declaration::{Declaration, Kind, Member, Parameter, Visibility, erase};
 pub use file::{JavaFile, MAX_FILE_BYTES, Unreadable};
 pub use lexer::{Token, TokenKind, is_keyword, lex};
 pub use lineage::{FindClass, Lineage};
 pub use pair::{Pair, pair};
 pub use renames::{ListChange, Successor};
+pub use shape::Shape;
+pub use side::{CodeToken, Role, Side};

@@ -58,13 +58,12 @@ pub fn variable_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool
             let is_file = extension.is_some_and(|end| {
                 (2..=4).contains(&end.len()) && !end.contains('(') && end != "size" || end == "properties"
             });
-            let next_word =
-                text[range.end.min(span.end)..span.end].strip_prefix(' ').map(|rest| rest.trim_start_matches('-'));
-            let is_command = range.start == span.start
-                && name.starts_with(char::is_lowercase)
-                && name.len() > 2
-                && next_word
-                    .is_some_and(|rest| rest.starts_with(char::is_lowercase) && !rest.starts_with("instanceof"));
+            let rest = text[range.end.min(span.end)..span.end].strip_prefix(' ').unwrap_or_default();
+            let next = rest.trim_start_matches('-').split(|c| !is_identifier_char(c)).next().unwrap_or_default();
+            let is_operand = code_has(next)
+                || (!rest.starts_with('-') && (words::is_filler(next) || ["instanceof", "mod", "div"].contains(&next)));
+            let is_command =
+                range.start == span.start && name.len() > 2 && next.starts_with(char::is_lowercase) && !is_operand;
             is_command
                 || text[span.clone()].starts_with(['/', '@'])
                 || before.ends_with("--")

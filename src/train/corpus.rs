@@ -25,6 +25,17 @@ pub fn edit_of(update: &Request) -> u64 {
     fingerprint([&update.old_comment, update.new_comment.as_deref().unwrap_or_default()].map(words::split))
 }
 
+/// The update that undoes this one.
+pub fn backwards(update: Request) -> Request {
+    Request {
+        old_code: update.new_code,
+        new_code: update.old_code,
+        old_comment: update.new_comment.unwrap_or_default(),
+        new_comment: Some(update.old_comment),
+        ..update
+    }
+}
+
 /// Each has its answer in `new_comment`. An edit that an earlier file holds is not repeated.
 pub fn updates(paths: &[PathBuf]) -> Result<Vec<Request>> {
     let mut seen = FxHashSet::default();

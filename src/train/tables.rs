@@ -69,22 +69,31 @@ pub fn patterns(updates: &[Request]) -> String {
     table
 }
 
-/// The words that the most projects put into a comment without a cue from the code, one a line.
+/// One word a line: those that the most projects put into a comment without a cue from the code, and then those that
+/// the most projects use at all.
 pub fn lexicon(updates: &[Request]) -> String {
-    let uncued = |request: &Request| {
-        request.with_subject(|subject| {
-            let new = neural::wording(&Prose::new(&Part::alone(request.new_comment.as_deref().unwrap_or_default())));
-            let inserted =
-                diff::hunks(&neural::wording(&subject.prose), &new).into_iter().flat_map(|hunk| new[hunk.new].to_vec());
-            inserted.filter(|word| subject.change.word(word).new.is_none()).collect_vec()
-        })
+    let uncued = |request: &Request, subject: &Subject| {
+        let new = neural::wording(&Prose::new(&Part::alone(request.new_comment.as_deref().unwrap_or_default())));
+        let inserted =
+            diff::hunks(&neural::wording(&subject.prose), &new).into_iter().flat_map(|hunk| new[hunk.new].to_vec());
+        inserted.filter(|word| subject.change.word(word).new.is_none()).collect_vec()
     };
-    let words: Vec<_> = updates.par_iter().map(uncued).collect();
+    let used = |_: &Request, subject: &Subject| {
+        let in_code = subject.code_words().into_iter().map(str::to_owned);
+        neural::wording(&subject.prose).into_iter().chain(subject.prose.stems.clone()).chain(in_code).collect()
+    };
+    let words = commonest(updates, uncued).take(neural::VOCABULARY).chain(commonest(updates, used));
+    words.unique().take(neural::KNOWN_WORDS).map(|word| word + "\n").collect()
+}
+
+/// The words that `of` gives, by the number of projects that have them.
+fn commonest(updates: &[Request], of: fn(&Request, &Subject) -> Vec<String>) -> impl Iterator<Item = String> {
+    let words: Vec<_> =
+        updates.par_iter().map(|request| request.with_subject(|subject| of(request, subject))).collect();
     let uses =
-        updates.iter().zip(&words).flat_map(|(request, words)| words.iter().map(|word| (word, project(request))));
+        updates.iter().zip(words).flat_map(|(request, words)| words.into_iter().map(|word| (word, project(request))));
     let counts = uses.unique().map(|(word, _)| word).counts();
-    let commonest = counts.into_iter().k_largest_by_key(neural::VOCABULARY, |&(word, count)| (count, word));
-    commonest.map(|(word, _)| format!("{word}\n")).collect()
+    counts.into_iter().map(|(word, count)| (count, word)).sorted().rev().map(|(_, word)| word)
 }
 
 /// Pairs the words that the code changed with the words that the comment changed.

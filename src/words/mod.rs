@@ -104,15 +104,17 @@ pub fn looks_like_code(name: &str) -> bool {
     name.contains('_') || (name.contains(char::is_lowercase) && spans(name).len() > 1)
 }
 
+/// Whether a word is the other, or the other with letters left out: `ctx` and `context`.
+pub fn shortens(short: &str, long: &str) -> bool {
+    let mut letters = long.chars();
+    short == long
+        || (short.len() > 1
+            && short.chars().next() == long.chars().next()
+            && short.chars().all(|c| letters.any(|letter| letter == c)))
+}
+
 /// Whether one name is the other with more words or with words shortened: `key` and `numericKey`, `src` and `source`.
 pub fn are_related(a: &str, b: &str) -> bool {
-    let shortens = |short: &str, long: &str| {
-        let mut letters = long.chars();
-        short == long
-            || (short.len() > 1
-                && short.chars().next() == long.chars().next()
-                && short.chars().all(|c| letters.any(|letter| letter == c)))
-    };
     let within = |few: &[String], many: &[String]| {
         few.iter().all(|word| many.iter().any(|other| shortens(word, other) || shortens(other, word)))
     };

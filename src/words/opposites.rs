@@ -41,7 +41,7 @@ pub fn reversal(old: &str, new: &str) -> Option<Vec<(&'static str, &'static str)
 }
 
 pub fn is_negated(name: &str) -> bool {
-    stems(name).iter().any(|word| ["no", "not", "non", "skip", "ignore"].contains(&&**word))
+    stems(name).iter().any(|word| ["no", "not", "non", "isn", "doesn", "skip", "ignore"].contains(&&**word))
 }
 
 /// Whether one name says the reverse of the other: `cache` and `noCache`, or `minSize` and `maxSize`.

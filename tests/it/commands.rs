@@ -191,6 +191,16 @@ fn mining_only_updates_finds_them_in_both_kinds_of_comment() {
 }
 
 #[test]
+fn an_update_can_be_read_backwards() {
+    let repo = Repo::new();
+    repo.commit("Pool.java", before());
+    repo.commit("Pool.java", mended());
+    let update = repo.sh("docmend dataset mine . > s.jsonl && docmend dataset updates --backwards s.jsonl").json();
+    assert_eq!([&update["old_comment"], &update["new_comment"]], ["@param extra how much", "@param n how much"]);
+    assert!(update["new_code"].as_str().unwrap().contains("int n"));
+}
+
+#[test]
 fn like_methods_are_read_as_updates() {
     let method = |end: &str| format!("  /** Returns the {end} price. */\n  int {end}() {{ return prices.{end}(); }}\n");
     let other = "  /** Empties the list. */\n  void clear(boolean hard) { while (hard) drop(); }\n";

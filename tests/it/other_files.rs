@@ -27,6 +27,18 @@ fn a_result_that_descends_from_the_old_one_keeps_its_text() {
 }
 
 #[test]
+fn a_class_of_the_package_is_not_the_jdks_of_that_name() {
+    let change = ["List<Coin>", "Vector"]
+        .map(|ty| format!("/** @return a {{@link List}} of coins */ {ty} coins() {{ return coins; }}"));
+    let findings = |others| changing(others, [&change[0], &change[1]]).check().findings();
+    assert_eq!(findings(&[]), [""; 0]);
+    assert_eq!(
+        findings(&[("shop/Vector.java", "package shop; class Vector {}")]),
+        ["shop/Till.java Till.coins() stale-type"]
+    );
+}
+
+#[test]
 fn an_exception_of_the_project_is_checked_or_not_by_its_own_file() {
     let change = [" throws Refused", ""]
         .map(|clause| format!("/** @throws Refused if broke */ void pay(){clause} {{ send(); }}"));

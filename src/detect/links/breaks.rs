@@ -155,7 +155,7 @@ fn around<'a>(class: Member, members: impl Iterator<Item = Member<'a>>) -> Vec<S
 fn accessor(class: Member, getter: Member) -> Option<Signature> {
     let noun = ["get", "is"].iter().find_map(|verb| getter.name.strip_prefix(verb))?;
     let component = class.parameters.iter().find(|p| p.name.eq_ignore_ascii_case(noun))?;
-    (getter.kind == Kind::Method && getter.parameters.is_empty() && !getter.has_annotation("Override"))
+    (getter.kind == Kind::Method && getter.parameters.is_empty())
         .then(|| Signature { name: component.name.clone(), parameters: Some(Vec::new()) })
 }
 
@@ -179,7 +179,7 @@ pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
         let class = successors.get(&member.parent?)?.new;
         let pair = successors.get(&member.index).filter(|pair| pair.new.parent == Some(class.index));
         let namesakes = by_name.get(member.name.as_str()).into_iter().flatten().copied();
-        let accessor = accessor(class, *member).filter(|_| pair.is_none());
+        let accessor = accessor(class, *member).filter(|_| pair.is_none() && class.supertypes.is_empty());
         let is_implicit = match member.kind {
             Kind::Constructor => member.parameters.is_empty() || class.kind == Kind::Record,
             _ => {
@@ -202,7 +202,12 @@ pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
                 || same_doc
                 || pair.has_same_body()
                 || pair.body_similarity().map_or_else(
-                    || member.kind != Kind::Method || words::are_related(&member.name, &pair.new.name),
+                    || {
+                        // An enum constant with the same arguments may still mean something else.
+                        let is_by_name =
+                            member.kind == Kind::Method || (member.kind == Kind::Field && member.result.is_none());
+                        !is_by_name || words::are_related(&member.name, &pair.new.name)
+                    },
                     |similarity| similarity >= 0.8,
                 )
         });

@@ -5,11 +5,16 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::Clue;
+use crate::diff::Hunk;
 use crate::java::{CodeChange, CodeToken, Side, TokenKind};
 use crate::javadoc::Prose;
+use crate::propose::editor;
 use crate::rule::Rule;
 use crate::text::Splice;
 use crate::words::{self, Unit};
+
+/// In tokens: enough for `5 * 60 * 1000`.
+const SMALL_EDIT: usize = 7;
 
 pub enum Verdict {
     Stale(Clue),
@@ -35,64 +40,118 @@ impl Amount {
     fn size_like(&self, stated: &Unit) -> Option<u64> {
         self.count.checked_mul(self.unit_like(stated)?.scale)
     }
+
+    /// A bare number has the unit of the one whose place it took.
+    fn size_after(&self, before: &Self, stated: &Unit) -> Option<u64> {
+        let measured = if self.unit.is_some() { self } else { before };
+        self.count.checked_mul(measured.unit_like(stated)?.scale)
+    }
+}
+
+/// A number and its unit in the text.
+struct Stated {
+    number: Range<usize>,
+    /// The index of the unit's word.
+    word: usize,
+    unit: &'static Unit,
+    size: u64,
+}
+
+impl Stated {
+    fn ending_at(prose: &Prose, word: usize) -> Option<Self> {
+        let (text, unit) = (prose.text(), words::unit(&prose.stems[word])?);
+        let end = prose.spans[word.checked_sub(1)?].end;
+        let start = text[..end].trim_end_matches(|c: char| c.is_ascii_digit() || ".,".contains(c)).len();
+        let has_thousands = text[start..end]
+            .split(',')
+            .skip(1)
+            .all(|group| group.split('.').next().is_some_and(|digits| digits.len() == 3));
+        let count =
+            text[start..end].replace(',', "").parse::<f64>().ok().filter(|&count| count > 0.0 && has_thousands)?;
+        let is_whole = !text[..start].ends_with(|c: char| c.is_alphanumeric() || "-/_".contains(c));
+        is_whole.then(|| Self { number: start..end, word, unit, size: (count * unit.scale as f64).round() as u64 })
+    }
+
+    /// In the text's own unit, unless the code changed its unit. `None` where that takes an unwieldy number.
+    fn rewritten(&self, prose: &Prose, before: &Amount, now: &Amount) -> Option<[Splice; 2]> {
+        let unit = now.unit.filter(|_| now.unit != before.unit).unwrap_or(self.unit);
+        let size = now.size_after(before, self.unit)?;
+        let count = size as f64 / unit.scale as f64;
+        let (word, was_one) = (prose.word(self.word), &prose.text()[self.number.clone()] == "1");
+        let is_plural = word.to_lowercase() != prose.stems[self.word];
+        let is_spelled_out = prose.stems[self.word] == self.unit.name();
+        let is_joined = prose.text()[..prose.spans[self.word].start].ends_with('-');
+        let one = if unit == self.unit { &word[..word.len() - usize::from(is_plural)] } else { unit.name() };
+        // "A 5 minute pause" stays singular, and "ms" as it is.
+        let takes_plural =
+            is_plural || ((was_one || unit != self.unit) && !is_joined && (is_spelled_out || unit != self.unit));
+        let name = if takes_plural && count != 1.0 { words::plural(one) } else { one.to_owned() };
+        (u128::from(size) * 100).is_multiple_of(unit.scale.into()).then(|| {
+            [Splice::new(self.number.clone(), count.to_string()), Splice::new(prose.spans[self.word].clone(), name)]
+        })
+    }
 }
 
 pub fn compare(change: &CodeChange, prose: &Prose) -> Verdict {
-    let stated_at = |at: usize| {
-        let (count, unit) = (prose.stems[at].parse::<u64>().ok()?, words::unit(prose.stems.get(at + 1)?)?);
-        let is_whole = prose.stands_alone(&(at..at + 1)) || prose.stands_alone(&(at..at + 2));
-        Some((at, unit, count.checked_mul(unit.scale).filter(|_| is_whole && count > 0)?))
-    };
-    let stated = (0..prose.stems.len()).filter_map(stated_at).collect_vec();
+    let words = 0..prose.stems.len().min(editor::MAX_WORDS);
+    let stated = words.filter_map(|word| Stated::ending_at(prose, word)).collect_vec();
     if stated.is_empty() {
         return Verdict::Unknown;
     }
     let (old, new) = (amounts(&change.old), amounts(&change.new));
     let (mut splices, mut message, mut is_restated) = (Vec::new(), None, false);
-    for (at, unit, size) in stated {
-        let is_stated = |amount: &Amount| amount.size_like(unit) == Some(size);
-        let Some(place) = old.iter().position(is_stated) else { continue };
-        if new.iter().any(is_stated) {
-            is_restated |= new.iter().all(|amount| amount.count != old[place].count);
-        } else if let Some(now) = new.get(place).filter(|now| old.len() == new.len() && now.count > 0) {
-            let Some(text) = written(now, &old[place], prose, at, unit) else { continue };
-            let said = &prose.text()[prose.bytes(&(at..at + 2))];
-            let code =
-                |side: &Side, amount: &Amount| side.tokens[amount.tokens.clone()].iter().map(|t| t.text).join(" ");
-            let [was, is] = [code(&change.old, &old[place]), code(&change.new, now)];
-            let swap = if was == is {
-                "the code has another unit".to_owned()
-            } else {
-                format!("`{was}` in the code is now `{is}`")
-            };
-            message.get_or_insert(format!("{swap}, but the text still says \"{said}\""));
-            splices.push(Splice::new(prose.bytes(&(at..at + 2)), text));
+    for stated in &stated {
+        let is_stated = |amount: &&Amount| amount.size_like(stated.unit) == Some(stated.size);
+        let is_kept = new.iter().any(|amount| is_stated(&amount));
+        let Some(before) = old.iter().find(is_stated) else {
+            is_restated |= is_kept;
+            continue;
+        };
+        if is_kept {
+            is_restated |= new.iter().all(|amount| amount.count != before.count);
+        } else if let Some(now) = successor(change, before, &new) {
+            // A bare number a thousand times as large is the same time on a finer clock.
+            let (least, most) = (before.count.min(now.count), before.count.max(now.count));
+            let is_finer = stated.unit.quantity == "time"
+                && [1_000, 1_000_000].iter().any(|&factor| least.checked_mul(factor) == Some(most));
+            let is_converted = now.unit.is_none() && (before.unit.is_some() || is_finer);
+            // `ofMinutes(1).plusSeconds(30)`
+            let goes_on = change.new.tokens.get(now.tokens.end + 2).is_some_and(|call| call.text.starts_with("plus"));
+            if is_converted || goes_on {
+                is_restated = true;
+            } else if now.size_after(before, stated.unit).is_some() {
+                message.get_or_insert_with(|| explain(change, [before, now], prose, stated));
+                splices.push(stated.rewritten(prose, before, now));
+            }
         }
     }
-    match message {
-        Some(message) => Verdict::Stale(
-            Clue::new(Rule::StaleValue, "value-number", message).strong_if(true).repaired(prose, splices),
-        ),
-        None if is_restated => Verdict::Same,
-        None => Verdict::Unknown,
-    }
+    let Some(message) = message else { return if is_restated { Verdict::Same } else { Verdict::Unknown } };
+    let splices = splices.into_iter().collect::<Option<Vec<_>>>().unwrap_or_default().concat();
+    Verdict::Stale(Clue::new(Rule::StaleValue, "value-number", message).strong_if(true).repaired(prose, splices))
 }
 
-/// The amount in the text's own unit, unless it is no whole number of those or the code changed its unit.
-fn written(now: &Amount, before: &Amount, prose: &Prose, at: usize, stated: &'static Unit) -> Option<String> {
-    let (size, own) = (now.size_like(stated)?, now.unit_like(stated)?);
-    let unit = if size % stated.scale == 0 && now.unit == before.unit { stated } else { own };
-    let (count, gap) = (size / unit.scale, &prose.text()[prose.spans[at].end..prose.spans[at + 1].start]);
-    let is_short = prose.stems[at + 1] != stated.name();
-    Some(match count {
-        _ if is_short && unit == stated => format!("{count}{gap}{}", prose.word(at + 1)),
-        _ if gap == "-" => format!("{count}-{}", unit.name()),
-        _ => format!(
-            "{count}{}{}",
-            if gap.is_empty() { " " } else { gap },
-            if count == 1 { unit.name().to_owned() } else { words::plural(unit.name()) }
-        ),
-    })
+/// The amount that stands where `before` stood, after a small edit to it or to its unit.
+fn successor<'a>(change: &CodeChange, before: &Amount, new: &'a [Amount]) -> Option<&'a Amount> {
+    let shifted = |at: usize| {
+        let earlier = change.hunks[..change.hunks.partition_point(|hunk| hunk.old.start < at)].last();
+        earlier.map_or(Some(at), |hunk| Some(at.checked_sub(hunk.old.end)? + hunk.new.end))
+    };
+    let start = shifted(before.tokens.start)?;
+    let is_small =
+        |hunk: &Hunk| hunk.old.len().max(hunk.new.len()) <= SMALL_EDIT || hunk.old.start != before.tokens.start;
+    new.iter().find(|now| now.tokens.start == start && now.count > 0).filter(|_| change.hunks.iter().all(is_small))
+}
+
+fn explain(change: &CodeChange, [before, now]: [&Amount; 2], prose: &Prose, stated: &Stated) -> String {
+    let code =
+        |side: &Side, amount: &Amount| side.tokens[amount.tokens.clone()].iter().map(|token| token.text).join(" ");
+    let (was, is) = (code(&change.old, before), code(&change.new, now));
+    let swap = if was == is {
+        format!("`{was}` in the code has another unit")
+    } else {
+        format!("`{was}` in the code is now `{is}`")
+    };
+    format!("{swap}, but the text still says \"{} {}\"", &prose.text()[stated.number.clone()], prose.word(stated.word))
 }
 
 fn amounts(side: &Side) -> Vec<Amount> {

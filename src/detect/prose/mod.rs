@@ -4,9 +4,10 @@
 //! reason when that fires.
 
 mod amounts;
-mod behaviour;
+mod exception;
 mod mentions;
 mod names;
+mod nulls;
 mod opposites;
 mod quotes;
 mod types;
@@ -109,7 +110,8 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
         names::clues(change, prose),
         Vec::from_iter(value_clue(change, prose)),
         mentions::clues(change, prose, still_used),
-        behaviour::clues(change, prose),
+        nulls::clues(change, prose),
+        Vec::from_iter(exception::clue(change, prose)),
     ]
     .concat();
     clues.sort_by_key(|clue| !clue.is_strong);

@@ -29,6 +29,10 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
         let clue = clue("name-named", &format!("`{old}`")).arguable_if(!is_class && !words::looks_like_code(old));
         return vec![clue.strong_if(!is_class || !change.pair.new.file.uses(old))];
     }
+    // "Must be called first" is about something else than `getFirst`.
+    if matches!(prose.part.category(), "sentence" | "throws") && words::reversal(old, new).is_some() {
+        return Vec::new();
+    }
     let (before, after) = (words::stems(old), words::stems(new));
     let from_hunk = |hunk: diff::Hunk| {
         let (lost, gained) = (&before[hunk.old.clone()], &after[hunk.new]);
@@ -49,12 +53,7 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
             && change.word(word).is_gone()
             && !is_abbreviation
             && prose.find(&before[1..]).len() == 1;
-        Some(
-            clue(kind, &format!("\"{word}\""))
-                .saying(word)
-                .arguable_if(true)
-                .strong_if(is_other_thing && !says_new_too),
-        )
+        Some(clue(kind, &format!("\"{word}\"")).arguable_if(true).strong_if(is_other_thing && !says_new_too))
     };
     diff::hunks(&before, &after).into_iter().filter_map(from_hunk).take(1).collect()
 }

@@ -16,7 +16,11 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let in_body = |hunk: &Hunk| {
         let was = change.old.tokens[hunk.old.clone()].iter().exactly_one().ok()?;
         let is = change.new.tokens[hunk.new.clone()].iter().exactly_one().ok()?;
-        let is_telling = was.kind == TokenKind::Word && (was.role == Role::Returned || was.value().is_some());
+        // Other edits may turn it round again, and `Math.min` gives a maximum.
+        let is_telling = change.hunks.len() == 1
+            && was.kind == TokenKind::Word
+            && (was.role == Role::Returned || was.value().is_some())
+            && !change.old.has_sequence(&["Math", ".", was.text]);
         (is_telling && old.parameters.iter().all(|p| p.name != was.text)).then_some((
             Rule::StaleValue,
             was.text,
@@ -26,7 +30,10 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let renamed = (old.name != new.name).then_some((Rule::StaleName, &*old.name, &*new.name));
     let own = prose.part.argument().and_then(|name| change.parameter_change(name));
     let own = own.and_then(|(was, is)| Some((Rule::StaleName, &*was.name, &*is?.name)));
-    let mut swaps = itertools::chain!(own, renamed, change.hunks.iter().filter_map(in_body));
+    // Further sentences and other tags use such words for other things.
+    let is_about_the_deed = matches!(prose.part.category(), "summary" | "return");
+    let of_method = renamed.into_iter().chain(change.hunks.iter().filter_map(in_body)).filter(|_| is_about_the_deed);
+    let mut swaps = own.into_iter().chain(of_method);
     swaps.find_map(|swap| reversed(change, prose, swap)).or_else(|| negated(change, prose))
 }
 
@@ -49,7 +56,10 @@ fn reversed(change: &CodeChange, prose: &Prose, (rule, old, new): (Rule, &str, &
     let word = &prose.text()[splices.first()?.range.clone()];
     let message = format!("`{old}` is now `{new}`, but the text still says \"{}\"", word.to_lowercase());
     let kind = if rule == Rule::StaleName { "name-noun" } else { "value-constant" };
-    Some(Clue::new(rule, kind, message).saying(word).strong_if(true).repaired(prose, splices))
+    // Another verb takes other prepositions, and a flag's `true` means something else.
+    let is_plain =
+        splices.len() == 1 && !prose.has("true") && (prose.part.tag().is_some() || splices[0].range.start > 0);
+    Some(Clue::new(rule, kind, message).strong_if(true).repaired(prose, splices.into_iter().filter(|_| is_plain)))
 }
 
 /// `isEmpty` became `isNotEmpty`.

@@ -12,23 +12,25 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     let tag = prose.part.tag();
     let mut clues = Vec::new();
     if let Some((old, new)) = change.result_change().filter(|_| matches!(tag, None | Some("return" | "throws"))) {
-        let retyping = Retyping { what: "the return type".to_owned(), old, new, is_topic: speaks_of_result(prose) };
-        let clue = retyping.doubt(change, prose, ["result-named", "result-word", "result-shape", "result-other"]);
-        clues.extend(clue.filter(|clue| tag != Some("throws") || clue.is_strong));
+        let retyping = Retyping { change, prose, parameter: None, old, new, is_topic: speaks_of_result(prose) };
+        clues.extend(retyping.clue().filter(|clue| tag != Some("throws") || clue.is_strong));
     }
     for (old, new) in change.changed_parameters() {
         let is_topic = tag == Some("param") && prose.part.argument() == Some(&old.name);
         if let Some(new) = new.filter(|new| new.ty != old.ty && (is_topic || matches!(tag, None | Some("return")))) {
-            let retyping =
-                Retyping { what: format!("the type of `{}`", new.name), old: &old.ty, new: &new.ty, is_topic };
-            clues.extend(retyping.doubt(change, prose, ["param-named", "param-word", "param-shape", "param-other"]));
+            clues.extend(
+                Retyping { change, prose, parameter: Some(&new.name), old: &old.ty, new: &new.ty, is_topic }.clue(),
+            );
         }
     }
     clues
 }
 
 struct Retyping<'a> {
-    what: String,
+    change: &'a CodeChange<'a>,
+    prose: &'a Prose<'a>,
+    /// Absent for the result.
+    parameter: Option<&'a str>,
     old: &'a str,
     new: &'a str,
     /// The part is about the value that has this type.
@@ -36,96 +38,91 @@ struct Retyping<'a> {
 }
 
 impl Retyping<'_> {
-    /// Other classes are read only once there is a clue.
-    fn doubt(&self, change: &CodeChange, prose: &Prose, kinds: [&'static str; 4]) -> Option<Clue> {
-        let (old_file, new_file) = (change.pair.old.file, change.pair.new.file);
-        let clue = self.clue(change, prose, kinds)?;
-        let is_narrowed = descends(change, self.new, self.old, new_file);
-        let is_widened = || clue.is_strong && descends(change, self.old, self.new, old_file);
-        // A narrower result is still what the text says; a narrower parameter refuses some of what it says.
-        let is_true = is_narrowed && kinds[0] == "result-named";
-        (!is_true).then(|| Clue { is_arguable: clue.is_arguable || is_narrowed || is_widened(), ..clue.clone() })
-    }
-
-    fn clue(
-        &self,
-        change: &CodeChange,
-        prose: &Prose,
-        [named, worded, shaped, other]: [&'static str; 4],
-    ) -> Option<Clue> {
-        let Self { what, old, new, is_topic } = self;
+    fn clue(&self) -> Option<Clue> {
+        let Self { change, prose, old, new, .. } = *self;
         let kept: Vec<_> = markup::identifiers(new).into_iter().map(|name| &new[name]).collect();
         let lost = markup::identifiers(old)
             .into_iter()
             .filter(|name| !old[name.end..].starts_with('.') || old[name.end..].starts_with("..."))
             .map(|name| &old[name]);
         let lost: Vec<_> = lost.filter(|name| !kept.contains(name) && !is_keyword(name) && name.len() > 1).collect();
-        // A type variable mostly has the old type as its bound, and a `SortedMap` is still a `Map`.
-        let is_variable = change.pair.new.ancestors().any(|scope| scope.type_parameters.iter().any(|p| p.name == *new));
-        let is_bounded = |name: &str| {
-            change
-                .pair
-                .new
-                .ancestors()
-                .any(|scope| scope.type_parameters.iter().any(|p| kept.contains(&&*p.name) && p.ty.ends_with(name)))
-        };
-        let is_container =
-            |name: &str| ["List", "Set", "Queue", "Deque", "Collection"].iter().any(|end| name.ends_with(end));
-        let narrows = |name: &&str| {
-            kept.iter().any(|other| other.ends_with(name) && change.pair.new.file.uses(name))
-                || *name == "Object"
-                || is_bounded(name)
-                || (["Collection", "Iterable"].contains(name) && is_container(&erase(new)))
-        };
-        if is_variable || (!lost.is_empty() && lost.iter().all(narrows)) {
+        if self.still_fits(&lost, &kept) {
             return None;
         }
-        let clue = |kind, detail: String| {
-            Clue::new(Rule::StaleType, kind, format!("{what} changed from `{old}` to `{new}`{detail}"))
-        };
+        let clue = match lost.iter().find(|name| prose.names(name) && !kept.iter().any(|other| is_boxed(name, other))) {
+            Some(name) => self.named(name, &kept),
+            None => self.described(&lost),
+        }?;
+        // Other classes are read only once there is a clue.
+        let is_narrowed = descends(change, new, old, change.pair.new.file);
+        let is_widened = clue.is_strong && descends(change, old, new, change.pair.old.file);
+        let is_arguable = clue.is_arguable || is_narrowed || is_widened;
+        // A narrower result is still what the text says; a narrower parameter refuses some of what it says.
+        (!is_narrowed || self.parameter.is_some()).then(|| clue.arguable_if(is_arguable))
+    }
 
-        if let Some(name) =
-            lost.iter().find(|name| prose.names(name) && !kept.iter().any(|other| is_boxed(name, other)))
-        {
-            // A text that names the new type too means something else by the old one.
-            if kept.iter().any(|name| prose.names(name) && !old.contains(name)) {
-                return None;
-            }
-            // `{@link BigDecimal#toBigInteger()}` is about that class's member, not about the value.
-            let owned = markup::references(prose.text()).iter().filter(|link| link.owner == **name).count();
-            let owned = owned
-                + prose
-                    .text()
-                    .split(&format!("{name}."))
-                    .skip(1)
-                    .filter(|rest| rest.starts_with(char::is_alphabetic))
-                    .count();
-            let is_only_owner = owned == prose.text().matches(name).count();
-            let is_marked_up = prose.find(&words::stems(name)).iter().any(|run| prose.is_in_code(run.start));
-            // In `getCleanedUrl`, a URL is what the method is about, in whichever type.
-            let is_the_job = !words::looks_like_code(name)
-                && words::stems(&change.pair.new.name).contains(&name.to_lowercase())
-                && !is_marked_up;
-            // A `GeoPoint` is still there in an `IGeoPoint`, a `GeoPointFactory` or the name of its class.
-            let holds = |whole: &str, part: &str| {
-                let whole = words::stems(whole);
-                words::stems(part).iter().all(|stem| whole.contains(stem))
-            };
-            let mut fresh =
-                kept.iter().filter(|other| !markup::identifiers(old).into_iter().any(|at| old[at] == ***other));
-            // What is returned may well be a `DefaultVocabulary` still, where the header says `Vocabulary`.
-            let is_kin = fresh.any(|other| holds(other, name) || (named == "result-named" && holds(name, other)))
-                || change.pair.new.name.contains(name)
-                || change.pair.new.ancestors().any(|scope| scope.name == **name)
-                || ["String", "Class", "Collection", "Iterable"].contains(&erase(new).as_str());
-            return Some(
-                clue(named, format!(", but the text still says `{name}`"))
-                    .naming(name)
-                    .arguable_if(is_kin || !(*is_topic || is_marked_up))
-                    .strong_if(!change.new.has(name) && !is_only_owner && !is_the_job)
-                    .swap_if(Shape::of(old) == Shape::of(new)),
-            );
+    /// `kinds` are for the result and for a parameter.
+    fn doubt(&self, kinds: [&'static str; 2], detail: &str) -> Clue {
+        let what = self.parameter.map_or("the return type".to_owned(), |name| format!("the type of `{name}`"));
+        let message = format!("{what} changed from `{}` to `{}`, but {detail}", self.old, self.new);
+        Clue::new(Rule::StaleType, kinds[usize::from(self.parameter.is_some())], message)
+    }
+
+    /// By the names alone: a type variable mostly has the old type as its bound, and a `FastList` is a `Collection`.
+    fn still_fits(&self, lost: &[&str], kept: &[&str]) -> bool {
+        let member = self.change.pair.new;
+        let variables = || member.ancestors().flat_map(|scope| &scope.declaration().type_parameters);
+        let is_container =
+            ["List", "Set", "Queue", "Deque", "Collection"].iter().any(|end| erase(self.new).ends_with(end));
+        let narrows = |name: &&str| {
+            kept.iter().any(|other| other.ends_with(name) && member.file.uses(name))
+                || *name == "Object"
+                || variables().any(|p| kept.contains(&&*p.name) && p.ty.ends_with(name))
+                || (["Collection", "Iterable"].contains(name) && is_container)
+        };
+        variables().any(|p| p.name == self.new) || (!lost.is_empty() && lost.iter().all(narrows))
+    }
+
+    /// The text has the name of a class that the type lost.
+    fn named(&self, name: &str, kept: &[&str]) -> Option<Clue> {
+        let Self { change, prose, old, new, is_topic, .. } = *self;
+        let (member, text) = (change.pair.new, prose.text());
+        // A text that names the new type too means something else by the old one.
+        if kept.iter().any(|name| prose.names(name) && !old.contains(name)) {
+            return None;
         }
+        // `{@link BigDecimal#toBigInteger()}` is about that class's member, not about the value.
+        let linked = markup::references(text).iter().filter(|link| link.owner == name).count();
+        let dotted =
+            text.split(&format!("{name}.")).skip(1).filter(|rest| rest.starts_with(char::is_alphabetic)).count();
+        let is_only_owner = linked + dotted == text.matches(name).count();
+        let is_marked_up = prose.find(&words::stems(name)).iter().any(|run| prose.is_in_code(run.start));
+        // In `getCleanedUrl`, a URL is what the method is about, in whichever type.
+        let is_the_job =
+            !words::looks_like_code(name) && words::stems(&member.name).contains(&name.to_lowercase()) && !is_marked_up;
+        // A `GeoPoint` is still there in an `IGeoPoint`, a `GeoPointFactory` or the name of its class.
+        let holds = |whole: &str, part: &str| {
+            let whole = words::stems(whole);
+            words::stems(part).iter().all(|stem| whole.contains(stem))
+        };
+        let mut fresh = kept.iter().filter(|other| !markup::identifiers(old).into_iter().any(|at| old[at] == ***other));
+        // What is returned may well be a `DefaultVocabulary` still, where the header says `Vocabulary`.
+        let is_kin = fresh.any(|other| holds(other, name) || (self.parameter.is_none() && holds(name, other)))
+            || member.name.contains(name)
+            || member.ancestors().any(|scope| scope.name == name)
+            || ["String", "Class", "Collection", "Iterable"].contains(&erase(new).as_str());
+        let clue = self.doubt(["result-named", "param-named"], &format!("the text still says `{name}`"));
+        Some(
+            clue.naming(name)
+                .arguable_if(is_kin || !(is_topic || is_marked_up))
+                .strong_if(!change.new.has(name) && !is_only_owner && !is_the_job)
+                .swap_if(Shape::of(old) == Shape::of(new)),
+        )
+    }
+
+    /// The text may describe the old type in plain words.
+    fn described(&self, lost: &[&str]) -> Option<Clue> {
+        let Self { change, prose, old, new, is_topic, .. } = *self;
         // Only a package was dropped.
         if lost.is_empty() && erase(old) == erase(new) && old.len() > new.len() {
             return None;
@@ -135,57 +132,61 @@ impl Retyping<'_> {
         let new_stems = [words::stems(new), words::stems(&change.pair.new.name)].concat();
         let mut lost_stems = lost.iter().flat_map(|name| words::stems(name));
         let word = lost_stems.find(|stem| prose.has(stem) && !new_stems.contains(stem) && !words::is_filler(stem));
-        let says_flag = prose.has("true") || prose.has("whether");
-        let is_lazy = |ty: &str| ["Stream", "Iterator"].contains(&erase(ty).as_str());
-        let is_other_number = *is_topic
-            && before == Shape::Number
-            && after == Shape::Number
-            && ["int", "float", "double"].contains(old)
-            && word.as_deref() == Some(old)
-            && is_called_a(prose, old)
-            && !is_boxed(old, new);
-        // A project's own container, such as `Chunk<T>`, may still be called a list.
-        let keeps_elements = after == Shape::Other && old.find('<').is_some_and(|at| new.ends_with(&old[at..]));
-        let is_contradicted = *is_topic
-            && (before != after
-                || (is_lazy(new) && !is_lazy(old) && word.as_ref() == Some(&erase(old).to_lowercase())))
-            && match (before, after) {
-                (Shape::Nothing, _) => false,
-                // "The controller will return" is about something else.
-                (_, Shape::Nothing) => prose
-                    .stems
-                    .iter()
-                    .position(|stem| stem == "return")
-                    .is_some_and(|at| at == 0 || ["and", "method", "it", "then"].contains(&&*prose.stems[at - 1])),
-                (Shape::Flag, _) => {
-                    says_flag && after != Shape::Deferred && after != Shape::Optional && !erase(new).contains("Boolean")
-                }
-                (_, Shape::Flag) => !says_flag && !prose.stems.is_empty(),
-                (Shape::Many | Shape::Map, _) => word.is_some() && !new.contains(old) && !keeps_elements,
-                (Shape::Array, _) => prose.has("array") && !new.contains("[]") && *new != "Object",
-                _ => false,
-            };
+        let is_contradicted = is_topic && self.is_contradicted(word.as_deref());
+        let reshaped = ["result-shape", "param-shape"];
         match word {
             Some(word) => {
-                let clue = clue(worded, format!(", but the text still says \"{word}\""));
+                let is_other_number = is_topic
+                    && [before, after] == [Shape::Number; 2]
+                    && ["int", "float", "double"].contains(&old)
+                    && word == old
+                    && is_called_a(prose, old)
+                    && !is_boxed(old, new);
                 // In plain words, an array is a list, and a project's own class may hold the set.
-                let clue = clue.saying(&word).arguable_if(
-                    before != Shape::Array && matches!(after, Shape::Array | Shape::Other) && before != Shape::Flag,
-                );
+                let is_arguable =
+                    !matches!(before, Shape::Array | Shape::Flag) && matches!(after, Shape::Array | Shape::Other);
+                let clue = self.doubt(["result-word", "param-word"], &format!("the text still says \"{word}\""));
+                let clue = clue.saying(&word).arguable_if(is_arguable);
                 Some(clue.strong_if(is_contradicted || is_other_number).swap_if(is_other_number))
             }
             None if before == Shape::Array && after == Shape::Many && prose.has("array") => {
-                let clue = clue(shaped, ", but the text still says \"array\"".to_owned()).saying("array");
+                let clue = self.doubt(reshaped, "the text still says \"array\"").saying("array");
                 Some(clue.strong_if(is_contradicted).repaired(prose, as_collection(prose, new)))
             }
-            None if *is_topic => {
-                let detail = match prose.part.tag() {
-                    Some(tag) => format!(", but its `@{tag}` tag is as it was"),
-                    None => ", but the text about it is as it was".to_owned(),
-                };
-                Some(clue(if before == after { other } else { shaped }, detail).strong_if(is_contradicted))
+            None if is_topic => {
+                let place = prose.part.tag().map_or("the text about it".to_owned(), |tag| format!("its `@{tag}` tag"));
+                let kinds = if before == after { ["result-other", "param-other"] } else { reshaped };
+                Some(self.doubt(kinds, &format!("{place} is as it was")).strong_if(is_contradicted))
             }
             None => None,
+        }
+    }
+
+    /// Whether the text describes another kind of value than the new type holds. `word` is one of the old type's.
+    fn is_contradicted(&self, word: Option<&str>) -> bool {
+        let Self { prose, old, new, .. } = *self;
+        let (before, after) = (Shape::of(old), Shape::of(new));
+        let is_lazy = |ty: &str| ["Stream", "Iterator"].contains(&erase(ty).as_str());
+        let became_lazy = is_lazy(new) && !is_lazy(old) && word == Some(&erase(old).to_lowercase());
+        let says_flag = prose.has("true") || prose.has("whether");
+        // A project's own container, such as `Chunk<T>`, may still be called a list.
+        let keeps_elements = after == Shape::Other && old.find('<').is_some_and(|at| new.ends_with(&old[at..]));
+        match (before, after) {
+            _ if before == after && !became_lazy => false,
+            (Shape::Nothing, _) => false,
+            // "The controller will return" is about something else.
+            (_, Shape::Nothing) => prose
+                .stems
+                .iter()
+                .position(|stem| stem == "return")
+                .is_some_and(|at| at == 0 || ["and", "method", "it", "then"].contains(&&*prose.stems[at - 1])),
+            (Shape::Flag, _) => {
+                says_flag && !matches!(after, Shape::Deferred | Shape::Optional) && !erase(new).contains("Boolean")
+            }
+            (_, Shape::Flag) => !says_flag && !prose.stems.is_empty(),
+            (Shape::Many | Shape::Map, _) => word.is_some() && !new.contains(old) && !keeps_elements,
+            (Shape::Array, _) => prose.has("array") && !new.contains("[]") && new != "Object",
+            _ => false,
         }
     }
 }
@@ -203,7 +204,10 @@ fn descends(change: &CodeChange, ty: &str, other: &str, file: &JavaFile) -> bool
 /// Calls an array by the name of the collection that took its place.
 fn as_collection(prose: &Prose, ty: &str) -> Vec<Splice> {
     let noun = Some(erase(ty)).filter(|name| ["List", "Set", "Collection", "Stream"].contains(&&**name));
-    let runs = prose.find(&["array".to_owned()]).into_iter().filter(|run| prose.stands_alone(run));
+    // "The backing array" is another one.
+    let is_the_value = |at: usize| at == 0 || ["a", "an", "the", "empty", "new"].contains(&&*prose.stems[at - 1]);
+    let runs =
+        prose.find(&["array".to_owned()]).into_iter().filter(|run| prose.stands_alone(run) && is_the_value(run.start));
     runs.filter_map(|run| Some(editor::replace(prose, &run, "array", &noun.as_ref()?.to_lowercase())))
         .flatten()
         .collect()

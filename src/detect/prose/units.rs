@@ -1,63 +1,82 @@
 //! Prose that gives a parameter's or a result's old unit.
 
+use itertools::Itertools;
+
 use super::{Clue, speaks_of_result};
-use crate::java::{CodeChange, Shape, erase};
+use crate::java::{CodeChange, Parameter, Shape, erase};
 use crate::javadoc::Prose;
 use crate::rule::Rule;
 use crate::text::Splice;
 use crate::words::{self, Unit};
 
+/// The old and the new name of a parameter or of the method, and the same for its type.
+type Measured<'a> = ([&'a String; 2], [&'a String; 2]);
+
 pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let (old, new) = (change.pair.old.declaration(), change.pair.new.declaration());
-    let is_summary = prose.part.tag().is_none();
-    let of_parameters = change.changed_parameters().filter_map(|(old, new)| {
-        let new = new.filter(|_| is_summary || prose.part.argument() == Some(&old.name))?;
-        Some(([&old.name, &new.name], [&old.ty, &new.ty]))
-    });
-    let types = old.result.as_ref().zip(new.result.as_ref()).filter(|_| is_summary || speaks_of_result(prose));
-    let of_method = types.map(|(was, is)| ([&old.name, &new.name], [was, is]));
-    // A summary may be about another number that the method still takes.
-    let is_still_taken = |unit: &Unit| {
-        let keeps_it = |p: &crate::java::Parameter| {
-            Shape::of(&p.ty) == Shape::Number
-                && old.parameters.contains(p)
-                && words::unit(&p.name).is_none_or(|own| own == unit)
-        };
-        is_summary && old.name == new.name && new.parameters.iter().any(keeps_it)
+    let is_summary = prose.part.category() == "summary";
+    // A summary may be about a number that the method still takes or gives.
+    let is_number = |ty: &str| Shape::of(ty) == Shape::Number;
+    let keeps_a_number = new.parameters.iter().any(|p| is_number(&p.ty) && old.parameters.contains(p))
+        || (old.name == new.name && new.returns().is_some_and(is_number));
+    let of_parameter = |(old, new): (&'_ Parameter, Option<&'_ Parameter>)| {
+        let new = new.filter(|_| (is_summary && !keeps_a_number) || prose.part.argument() == Some(&old.name))?;
+        stale_unit(prose, ([&old.name, &new.name], [&old.ty, &new.ty]))
     };
-    let find = |([old_name, new_name], [old_type, new_type]): ([&String; 2], [&String; 2])| {
-        let is_duration = Shape::of(old_type) == Shape::Number && erase(new_type) == "Duration";
-        let renamed = words::unit(old_name).zip(words::unit(new_name)).filter(|(was, is)| was != is);
-        if !is_duration && renamed.is_none() {
-            return None;
-        }
-        // In "30 seconds", the unit is that number's.
-        let is_bare = |at: &usize| *at == 0 || !prose.stems[at - 1].starts_with(char::is_numeric);
-        let is_word = |at: &usize| prose.stands_alone(&(*at..at + 1)) && !prose.is_in_code(*at);
-        let mut said = (0..prose.stems.len())
-            .filter(is_bare)
-            .filter(is_word)
-            .filter_map(|at| Some((at, words::unit(&prose.stems[at])?)));
-        let (at, unit) =
-            said.next().filter(|(_, unit)| said.all(|(_, other)| other == *unit) && !is_still_taken(unit))?;
-        let word = prose.word(at);
-        if is_duration && unit.quantity == "time" && word.ends_with('s') {
-            let message = format!("`{old_type}` is now `Duration`, but the text still says \"{word}\"");
-            return Some(Clue::new(Rule::StaleType, "unit-gone", message).repaired(prose, without_unit(prose, at)));
-        }
-        let (_, now) = renamed.filter(|(was, _)| *was == unit)?;
-        let message = format!("`{old_name}` is now `{new_name}`, but the text still says \"{word}\"");
-        let name = if word.ends_with('s') { words::plural(now.name()) } else { now.name().to_owned() };
-        let is_same = |other: &usize| prose.word(*other) == word && is_bare(other) && is_word(other);
-        let splices = (at..prose.stems.len()).filter(is_same).map(|at| Splice::new(prose.spans[at].clone(), &name));
-        Some(Clue::new(Rule::StaleName, "unit-other", message).repaired(prose, splices))
+    let of_method = || {
+        let types = old.result.as_ref().zip(new.result.as_ref());
+        let (was, is) = types.filter(|_| speaks_of_result(prose) || (is_summary && old.name != new.name))?;
+        stale_unit(prose, ([&old.name, &new.name], [was, is]))
     };
-    of_parameters.chain(of_method).find_map(find).map(|clue| clue.strong_if(true))
+    change.changed_parameters().find_map(of_parameter).or_else(of_method).map(|clue| clue.strong_if(true))
 }
 
-/// Takes out ", in milliseconds" or "(in milliseconds)".
+fn stale_unit(prose: &Prose, ([old_name, new_name], [old_type, new_type]): Measured) -> Option<Clue> {
+    let is_duration = Shape::of(old_type) == Shape::Number && erase(new_type) == "Duration";
+    let renamed = words::unit(old_name).zip(words::unit(new_name)).filter(|(was, is)| was != is);
+    if !is_duration && renamed.is_none() {
+        return None;
+    }
+    let (at, unit) = units_in(prose).exactly_one().ok()?;
+    let word = prose.word(at);
+    // A bound such as "at most 60" is in the old unit too, and needs a person.
+    let is_plain = |_: &Splice| prose.stems.iter().all(|stem| !stem.starts_with(char::is_numeric) || stem == "0");
+    if is_duration && unit.quantity == "time" {
+        let message = format!("`{old_type}` is now `Duration`, but the text still says \"{word}\"");
+        return Some(
+            Clue::new(Rule::StaleType, "unit-gone", message).repaired(prose, without_unit(prose, at).filter(is_plain)),
+        );
+    }
+    let name = words::plural(renamed.filter(|(was, _)| *was == unit)?.1.name());
+    let name = if at == 0 && word.starts_with(char::is_uppercase) { words::capitalize(&name) } else { name };
+    let message = format!("`{old_name}` is now `{new_name}`, but the text still says \"{word}\"");
+    Some(
+        Clue::new(Rule::StaleName, "unit-other", message)
+            .repaired(prose, Some(Splice::new(prose.spans[at].clone(), name)).filter(is_plain)),
+    )
+}
+
+/// The words that say what a value is counted in: "in seconds" and, in the value's own tag, "the number of seconds".
+fn units_in(prose: &Prose) -> impl Iterator<Item = (usize, &'static Unit)> {
+    let unit_at = |at: usize| {
+        let unit = words::unit(&prose.stems[at]).filter(|unit| !prose.word(at).eq_ignore_ascii_case(unit.name()))?;
+        let is_led = match at.checked_sub(1).map(|before| prose.stems[before].as_str()) {
+            Some("in") => true,
+            Some("of" | "the" | "many") | None => prose.part.tag().is_some(),
+            Some(_) => false,
+        };
+        (is_led && prose.stands_alone(&(at..at + 1)) && !prose.is_in_code(at)).then_some((at, unit))
+    };
+    (0..prose.stems.len()).filter_map(unit_at)
+}
+
+/// Takes out ", in milliseconds" or "(in milliseconds)", but not from "measured in milliseconds".
 fn without_unit(prose: &Prose, at: usize) -> Option<Splice> {
-    let bytes = prose.bytes(&(at.checked_sub(1).filter(|&before| before > 0 && prose.word(before) == "in")?..at + 1));
+    let bytes = prose.bytes(
+        &(at.checked_sub(1)
+            .filter(|&before| before > 0 && prose.word(before) == "in" && !prose.word(before - 1).ends_with("ed"))?
+            ..at + 1),
+    );
     let (before, after) = (prose.text()[..bytes.start].trim_end(), &prose.text()[bytes.end..]);
     let (open, close) = match (before.chars().last()?, after.chars().next()) {
         ('(', Some(')')) | (',', Some(',')) => (1, 1),

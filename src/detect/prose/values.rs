@@ -42,7 +42,8 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         let is_restated = near
             .flat_map(|other| &change.new.tokens[other.new.clone()])
             .any(|token| is_comparison(token) || (token.kind != old.kind && token.value().is_some()))
-            || change.new.tokens[hunk.new.clone()].iter().any(is_comparison);
+            || change.new.tokens[hunk.new.clone()].iter().any(is_comparison)
+            || (old.kind == TokenKind::Word && change.new.has("!") != change.old.has("!"));
         let (kind, is_telling) = match (old.kind, old.text) {
             _ if old.has_same_value(new) || is_restated => return None,
             (TokenKind::Number, _) if hunk.old.len() + hunk.new.len() > 2 => return None,
@@ -90,7 +91,7 @@ fn is_capacity(before: &[CodeToken]) -> bool {
 
 const GROWING: &[&str] = &["ArrayList", "ArrayDeque", "HashMap", "HashSet", "LinkedHashMap", "StringBuilder"];
 
-/// Swaps a literal that the text states once; a flag, once as the default.
+/// Swaps a literal where the text states it once, or once as the default. A flag must be the default.
 fn sole_swap(prose: &Prose, old: &CodeToken, new: &CodeToken) -> Option<Vec<Splice>> {
     let (was, is) = (old.value()?, new.value()?);
     let is_default = |run: &Range<usize>| {
@@ -105,12 +106,13 @@ fn sole_swap(prose: &Prose, old: &CodeToken, new: &CodeToken) -> Option<Vec<Spli
         }
         _ => true,
     };
-    let run = places(old, prose).into_iter().filter(is_literal).exactly_one().ok()?;
+    let runs = places(old, prose).into_iter().filter(is_literal).collect_vec();
+    let run = runs.iter().filter(|run| runs.len() == 1 || is_default(run)).exactly_one().ok()?;
     Some(match old.kind {
         TokenKind::Quoted => {
             prose.text().match_indices(old.text).map(|(at, _)| Splice::new(at..at + old.text.len(), new.text)).collect()
         }
-        _ => editor::replace(prose, &run, &was, &is),
+        _ => editor::replace(prose, run, &was, &is),
     })
 }
 

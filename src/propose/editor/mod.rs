@@ -65,10 +65,13 @@ impl Step {
     }
 }
 
-/// The text after the splices, tidied; `None` where they would break the markup.
+/// The text after the splices, tidied; `None` where they would break the markup or the comment.
 pub fn edited(prose: &Prose, splices: &[Splice]) -> Option<String> {
     let text = phrase::tidy(&text::splice(prose.text(), splices), prose.text());
-    markup::is_balanced_like(&text, prose.text()).then_some(text)
+    // A string from the code may hold what ends a comment.
+    let is_inert = splices.iter().all(|splice| markup::is_inert(&splice.text))
+        && text.matches("*/").count() <= prose.text().matches("*/").count();
+    (is_inert && markup::is_balanced_like(&text, prose.text())).then_some(text)
 }
 
 /// The text with every swap in the header mirrored.

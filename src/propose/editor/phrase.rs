@@ -10,8 +10,22 @@ use crate::words;
 
 const OPENERS: &[&str] = &["{@link ", "{@linkplain ", "{@code ", "<code>", "<tt>", "`", "["];
 
-/// After "1", only these words are surely nouns.
-const COUNTED: &[&str] = &["time", "attempt", "retry", "thread", "second", "minute", "hour", "day", "byte"];
+/// After a number, only these words are surely nouns.
+const COUNTED: &[&str] = &[
+    "time",
+    "attempt",
+    "retry",
+    "thread",
+    "second",
+    "minute",
+    "hour",
+    "day",
+    "byte",
+    "entry",
+    "element",
+    "item",
+    "connection",
+];
 
 fn is_acronym(word: &str) -> bool {
     word.len() > 1 && !word.contains(char::is_lowercase)
@@ -72,7 +86,7 @@ pub fn replace(prose: &Prose, run: &Range<usize>, old: &str, new: &str) -> Vec<S
     let counted = (old == "1") != (new == "1") && is_literal && text[bytes.end..].starts_with(' ');
     let noun = (counted && run.end < prose.spans.len()).then(|| prose.word(run.end)).and_then(|noun| {
         let one = words::singular(noun);
-        let fitted = if new == "1" { Some(one) } else { COUNTED.contains(&noun).then(|| words::plural(noun)) };
+        let fitted = COUNTED.contains(&&*one).then(|| if new == "1" { one.clone() } else { words::plural(&one) });
         Some(Splice::new(prose.spans[run.end].clone(), fitted.filter(|fitted| fitted != noun)?))
     });
     [Splice::new(bytes, replacement)].into_iter().chain(noun).collect()

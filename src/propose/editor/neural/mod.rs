@@ -10,7 +10,7 @@ mod writing;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-pub use script::{Lexicon, VOCABULARY};
+pub use script::{KNOWN_WORDS, Lexicon, VOCABULARY};
 use script::{STEP_COLUMNS, STOP, Script, UNKNOWN};
 use source::Source;
 pub use source::wording;

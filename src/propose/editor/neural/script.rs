@@ -13,6 +13,7 @@ pub const STOP: u16 = 1;
 /// A word that is neither in the lexicon nor in the source.
 pub const UNKNOWN: u16 = 2;
 pub const VOCABULARY: usize = 510;
+pub const KNOWN_WORDS: usize = 3071;
 /// The actions from 1 to this are open for every source.
 pub const LAST_FIXED: u16 = UNKNOWN + VOCABULARY as u16;
 pub const STEP_COLUMNS: usize = 4;
@@ -47,25 +48,31 @@ fn kind(action: u16) -> Kind {
     }
 }
 
-/// The words that the editor can write without copying them.
+/// The words that the editor knows. It can write the first [`VOCABULARY`] of them without copying.
 pub struct Lexicon {
     words: Vec<String>,
-    actions: FxHashMap<String, u16>,
+    places: FxHashMap<String, u16>,
 }
 
 impl Lexicon {
     /// One word a line.
     pub fn parse(table: &str) -> Self {
-        let words: Vec<_> = table.lines().take(VOCABULARY).map(str::to_owned).collect();
-        Self { actions: words.iter().cloned().zip(UNKNOWN + 1..).collect(), words }
+        let words: Vec<_> = table.lines().take(KNOWN_WORDS).map(str::to_owned).collect();
+        Self { places: words.iter().cloned().zip(0..).collect(), words }
+    }
+
+    /// Zero for a word that it does not know.
+    pub(super) fn id(&self, word: &str) -> u16 {
+        self.places.get(word).map_or(0, |place| place + 1)
     }
 
     pub(super) fn action(&self, word: &str) -> Option<u16> {
-        self.actions.get(word).copied()
+        self.places.get(word).map(|place| UNKNOWN + 1 + place).filter(|&action| action <= LAST_FIXED)
     }
 
     pub(super) fn word(&self, action: u16) -> Option<&str> {
-        self.words.get(usize::from(action.checked_sub(UNKNOWN + 1)?)).map(String::as_str)
+        let place = action.checked_sub(UNKNOWN + 1).filter(|_| action <= LAST_FIXED)?;
+        self.words.get(usize::from(place)).map(String::as_str)
     }
 }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::super::{events, swaps};
-use super::script::{self, FIRST_COPY, LAST_FIXED, Lexicon};
+use super::script::{self, FIRST_COPY, KNOWN_WORDS, LAST_FIXED, Lexicon};
 use crate::java::{CodeChange, CodeToken, Parameter, Role, Shape, Side};
 use crate::javadoc::Prose;
 use crate::network::{Input, Row, bucket};
@@ -15,9 +15,8 @@ const MAX_CODE_WORDS: usize = 44;
 const MAX_NAMES_A_GROUP: usize = 6;
 
 // These must match `models/training/editor.py`.
-const HASHED_WORDS: u16 = 6143;
-const HASHED_TRAITS: u16 = 2048;
-const TRAITS: usize = 8;
+const HASHED_TRAITS: u16 = 4096;
+const TRAITS: usize = 9;
 /// A token's word and stem, its traits, a number that it shares with its like, and the actions that point at it.
 const COLUMNS: usize = 2 + TRAITS + 1 + ACTIONS;
 /// Start here, end here, copy the word, and copy it in its other number.
@@ -68,7 +67,10 @@ impl<'a> Source<'a> {
         for (at, (token, stem)) in tokens.iter().zip(&stems).enumerate() {
             let (word, is_comment) = (change.word(stem), at <= prose.spans.len());
             let side = if is_comment { "comment" } else { "code" };
-            let homes = header.iter().filter(|(_, name)| name.contains(stem)).map(|(place, _)| place).dedup();
+            let homes = |is_same: fn(&str, &str) -> bool| {
+                let names = header.iter().filter(move |(_, name)| name.iter().any(|word| is_same(word, stem)));
+                names.map(|(place, _)| place).dedup()
+            };
             let said = prose.stems.iter().filter(|other| *other == stem).count();
             let is_swapped = |splice: &Splice| match prose.spans.get(at) {
                 Some(span) => splice.range.start <= span.start && span.end <= splice.range.end,
@@ -81,7 +83,8 @@ impl<'a> Source<'a> {
                 &["form", side, &token.form],
                 &["roles", side, role(word.old), role(word.new)],
                 &["edits", side, role(word.deleted), role(word.inserted)],
-                &["homes", &homes.take(2).join(" ")],
+                &["homes", &homes(str::eq).take(2).join(" ")],
+                &["kin", side, homes(are_kin).next().map_or("", |place| place)],
                 &["said", side, bucket(said), if *stem == token.word { "one" } else { "many" }],
                 &["swap", side, if is_end { &retyping } else { swap.map_or("", |step| &step.origins[0]) }],
                 &[
@@ -93,8 +96,8 @@ impl<'a> Source<'a> {
                     },
                 ],
             ];
-            source.ids.extend([&token.word, stem].map(|word| Row::hash(&[word], HASHED_WORDS)));
-            source.ids.extend(traits.map(|name| HASHED_WORDS + Row::hash(name, HASHED_TRAITS)));
+            source.ids.extend([&token.word, stem].map(|word| lexicon.id(word)));
+            source.ids.extend(traits.map(|name| KNOWN_WORDS as u16 + Row::hash(name, HASHED_TRAITS)));
             source.ids.push(1 + stems.iter().position(|other| other == stem).unwrap_or(at) as u16);
             source.ids.extend(if is_comment { [script::start(at), script::end(at)] } else { [0; 2] });
             let other_number = if *stem == token.word { words::plural(stem) } else { stem.clone() };
@@ -136,6 +139,14 @@ impl<'a> Source<'a> {
     pub fn input(&self) -> Input<i64> {
         Input { name: "source", shape: [self.tokens(), COLUMNS], data: self.ids.iter().copied().map_into().collect() }
     }
+}
+
+/// Two spellings of one thing: `ctx` and `context`, or `encoder` and `encoding`.
+fn are_kin(a: &str, b: &str) -> bool {
+    let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    a != b
+        && ![a, b].into_iter().any(words::is_filler)
+        && (shared >= 5 || words::shortens(a, b) || words::shortens(b, a))
 }
 
 fn comment_tokens<'t>(change: &CodeChange, prose: &'t Prose) -> impl Iterator<Item = Token> + 't {

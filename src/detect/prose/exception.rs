@@ -1,0 +1,36 @@
+//! A `@throws` tag for an unchecked exception whose `throw` statement is gone.
+
+use super::Clue;
+use crate::diff::Hunk;
+use crate::java::{CodeChange, CodeToken, Role, erase};
+use crate::javadoc::Prose;
+use crate::rule::Rule;
+
+pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    let name = prose.part.argument().filter(|_| prose.part.tag() == Some("throws")).map(erase)?;
+    let is_gone = change.old.thrown().contains(&name.as_str())
+        && !change.new.has(&name)
+        && change.new.thrown().len() < change.old.thrown().len();
+    let is_call = |pair: &&[CodeToken]| {
+        // In `throw invalid(n)`, a factory makes the exception.
+        let is_factory = pair[0].role == Role::Exception && pair[0].text.starts_with(char::is_lowercase);
+        pair[1].text == "("
+            && (matches!(pair[0].role, Role::Body | Role::Returned)
+                || is_factory
+                || ["this", "super"].contains(&pair[0].text))
+    };
+    let calls: Vec<_> = change.new.tokens.windows(2).filter(is_call).map(|pair| pair[0].text).collect();
+    // The JVM throws these without a statement or a call.
+    let is_implicit = ["NullPointer", "OutOfBounds", "Arithmetic", "ClassCast", "NegativeArray"]
+        .iter()
+        .any(|kind| name.contains(kind));
+    let clue = Clue::new(Rule::StaleBehaviour, "throw-gone", format!("the method no longer throws `{name}` itself"));
+    let returns_instead = |hunk: &Hunk| {
+        change.old.tokens[hunk.old.clone()].iter().any(|token| token.text == name)
+            && matches!(change.new.tokens[hunk.new.clone()], [keyword, _] if keyword.text == "return")
+    };
+    let is_last_source =
+        (calls.is_empty() && !change.pair.new.body.is_empty()) || change.hunks.iter().any(returns_instead);
+    // A call that is new may be the helper that throws it now.
+    (is_gone && calls.iter().all(|call| change.old.has(call))).then(|| clue.strong_if(is_last_source && !is_implicit))
+}

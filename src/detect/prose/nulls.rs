@@ -1,0 +1,163 @@
+//! Promises about `null` that the body no longer keeps.
+
+use super::{Clue, speaks_of_result};
+use crate::diff::Hunk;
+use crate::java::{CodeChange, CodeToken, Role, Shape, erase};
+use crate::javadoc::Prose;
+use crate::propose::editor;
+use crate::rule::Rule;
+use crate::text::Splice;
+use crate::words;
+
+pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
+    [null_result, empty_result, null_argument].iter().filter_map(|clue| clue(change, prose)).collect()
+}
+
+fn null_argument(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    let says_null_once = prose.stems.iter().filter(|stem| *stem == "null").count() == 1;
+    let name = prose.part.argument().filter(|_| says_null_once && prose.part.tag() == Some("param"))?;
+    let says = |phrases: &[&str]| phrases.iter().any(|phrase| !prose.find(&words::stems(phrase)).is_empty());
+    let is_qualified = says(&["unless", "except", "element", "entry", "item", "each", "which", "whose"]);
+    let forbids = says(&["not be null", "never be null", "never null", "cannot be null"]) && !says(&["if", "when"]);
+    let permits =
+        says(&["may be null", "can be null", "or null"]) && !says(&["not", "cannot", "can't", "never", "no", "non"]);
+    let (old, new) = change.parameter_change(name).filter(|_| !is_qualified && forbids != permits)?;
+    let (took, takes) = (change.old.takes_null(&old.name), change.new.takes_null(&new?.name));
+    let message = match forbids {
+        true => format!("the text rules out `null`, but `{name}` is now declared to take it"),
+        false => format!("the text allows `null`, but the method now rules it out for `{name}`"),
+    };
+    // Words after "null" say what it meant, and no swap mends those.
+    let (phrases, reverse) = if forbids {
+        (["must not be null", "cannot be null"], "may be")
+    } else {
+        (["may be null", "can be null"], "must not be")
+    };
+    let run =
+        phrases.iter().flat_map(|phrase| prose.find(&words::stems(phrase))).find(|run| run.end == prose.stems.len());
+    let repair = run.map(|run| {
+        let is_capital = prose.word(run.start).starts_with(char::is_uppercase);
+        Splice::new(
+            prose.bytes(&(run.start..run.end - 1)),
+            if is_capital { words::capitalize(reverse) } else { reverse.to_owned() },
+        )
+    });
+    (takes == Some(forbids) && took != takes)
+        .then(|| Clue::new(Rule::StaleNull, "null-argument", message).strong_if(true).repaired(prose, repair))
+}
+
+/// How a part first speaks of `null` as a result.
+struct Promise {
+    /// The index of the word.
+    at: usize,
+    /// "never null"
+    is_denial: bool,
+    /// "or null", "null if", and not "if the key is null".
+    is_outcome: bool,
+    is_sole: bool,
+}
+
+impl Promise {
+    fn of(prose: &Prose) -> Option<Self> {
+        let at = prose.stems.iter().position(|stem| stem == "null").filter(|_| speaks_of_result(prose))?;
+        let before = prose.stems[..at].iter().rev().find(|word| !["be", "return", "a"].contains(&word.as_str()));
+        let is_of_something_else = (at > 0 && ["is", "are", "t"].contains(&&*prose.stems[at - 1]))
+            || prose
+                .stems
+                .get(at + 1)
+                .is_some_and(|next| prose.word(at + 1) != next && prose.word(at + 1).ends_with('s'));
+        Some(Self {
+            at,
+            is_denial: before.is_some_and(|word| ["never", "not", "non"].contains(&&**word)),
+            is_outcome: !is_of_something_else,
+            is_sole: prose.stems.iter().filter(|stem| *stem == "null").count() == 1,
+        })
+    }
+}
+
+fn null_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    let promise = Promise::of(prose)?;
+    if promise.is_denial { null_new(change, prose, &promise) } else { null_gone(change, prose, &promise) }
+}
+
+fn null_new(change: &CodeChange, prose: &Prose, &Promise { at, is_sole, .. }: &Promise) -> Option<Clue> {
+    let is_qualified =
+        prose.stems.get(at + 1).is_some_and(|next| ["unless", "within", "if", "when", "except"].contains(&&**next));
+    let follows_return =
+        prose.part.tag().is_some() || prose.stems[..at].iter().any(|stem| stem.starts_with("return") || stem == "get");
+    // Where the body shows that the text is right, an annotation is what is wrong.
+    let is_shown = change.new.gives_null() || (prose.has("never") && !change.new.has_sequence(&["return", "new"]));
+    let message = "the text rules out `null`, but the method can now return it";
+    (is_sole && !is_qualified && follows_return && is_shown && !change.old.returns_null() && change.new.returns_null())
+        .then(|| Clue::new(Rule::StaleNull, "null-new", message.to_owned()).strong_if(true))
+}
+
+fn null_gone(change: &CodeChange, prose: &Prose, promise: &Promise) -> Option<Clue> {
+    let is_optional = |ty| Shape::of(ty) == Shape::Optional;
+    let now_optional = change.result_change().is_some_and(|(old, new)| !is_optional(old) && is_optional(new));
+    let empty = empty_value(change);
+    let falls_back =
+        ["==", "!="].iter().any(|test| change.new.has_sequence(&[test, "null", "?"]) && !change.old.has("null"));
+    // Where the statement itself was rewritten, the `null` did not just move into a helper.
+    let is_replaced = |hunk: &Hunk| {
+        let is_stand_in =
+            |token: &CodeToken| ["throw", "\"\"", "of", "orElseThrow"].contains(&token.text) || is_empty(token);
+        change.old.tokens[hunk.old.clone()].iter().any(|token| token.text == "null")
+            && change.new.tokens[hunk.new.clone()].iter().any(is_stand_in)
+    };
+    let (kind, now, is_shown) = match (change.old.returns_null(), change.new.returns_null()) {
+        _ if now_optional => ("null-optional", "now returns an `Optional`", true),
+        (false, false) if falls_back && empty.is_some() => {
+            ("null-gone", "now returns an empty value in its place", true)
+        }
+        // An annotation may only have moved to a bound, or to another checker's.
+        (true, false) if change.old.gives_null() => {
+            ("null-gone", "no longer returns it", change.hunks.iter().any(is_replaced))
+        }
+        _ => return None,
+    };
+    let null = prose.spans[promise.at].clone();
+    let is_alternative = promise.is_sole
+        && promise.at > 0
+        && ["or", "return", "otherwise"].contains(&&*prose.stems[promise.at - 1])
+        && !prose.has("empty")
+        && !prose.text()[null.end..].starts_with('-');
+    let repair = empty
+        .filter(|_| is_alternative)
+        .map(|value| Splice::new(editor::with_markup(prose.text(), null), format!("an empty {value}")));
+    let clue = Clue::new(Rule::StaleNull, kind, format!("the text promises `null`, but the method {now}"));
+    Some(clue.strong_if(is_shown && promise.is_outcome).repaired(prose, repair))
+}
+
+fn is_empty(token: &CodeToken) -> bool {
+    token.text.to_lowercase().starts_with("empty")
+}
+
+/// What the method now returns an empty one of.
+fn empty_value(change: &CodeChange) -> Option<String> {
+    let ty = change.pair.new.returns()?;
+    let is_new = |code: &[&str]| change.new.has_sequence(code) && !change.old.has_sequence(code);
+    let is_filled_in = |literal: &[&str]| {
+        (is_new(literal) || change.inserted().any(is_empty)) && change.inserted().all(|token| token.text != "throw")
+    };
+    match Shape::of(ty) {
+        Shape::Optional => Some(format!("{{@link {}}}", erase(ty))),
+        Shape::Array if is_filled_in(&["[", "0", "]"]) => Some("array".to_owned()),
+        Shape::Text if is_filled_in(&["\"\""]) => Some("string".to_owned()),
+        Shape::Many | Shape::Map if is_filled_in(&["of", "(", ")"]) => words::split(&erase(ty)).pop(),
+        _ => None,
+    }
+}
+
+/// "or an empty list if there are none", where that very statement now returns `null`.
+fn empty_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    let says_so = speaks_of_result(prose) && !prose.has("null") && !prose.find(&words::stems("an empty")).is_empty();
+    let is_nulled = |hunk: &Hunk| {
+        let (old, new) = (&change.old.tokens[hunk.old.clone()], &change.new.tokens[hunk.new.clone()]);
+        matches!(new, [token] if token.text == "null" && token.role == Role::Returned)
+            && old.iter().any(|token| token.text == "of" || is_empty(token))
+    };
+    let message = "the text promises an empty value, but the method now returns `null` in its place";
+    (says_so && change.hunks.iter().any(is_nulled) && change.new.gives_null())
+        .then(|| Clue::new(Rule::StaleNull, "null-new", message.to_owned()).strong_if(true))
+}
