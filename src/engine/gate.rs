@@ -31,7 +31,7 @@ impl Gate {
     pub fn new(sensitivity: Sensitivity) -> Self {
         match sensitivity {
             Sensitivity::Quiet => Self { strong: 0.3, weak: 0.8, faint: 0.95, borderline: 0.6, suggestion: 0.6 },
-            Sensitivity::Normal => Self { strong: 0.0, weak: 0.5, faint: 0.75, borderline: 0.2, suggestion: 0.35 },
+            Sensitivity::Normal => Self { strong: 0.0, weak: 0.5, faint: 0.75, borderline: 0.2, suggestion: 0.25 },
             Sensitivity::Thorough => Self { strong: 0.0, weak: 0.2, faint: 0.35, borderline: 0.08, suggestion: 0.25 },
             Sensitivity::Exhaustive => Self { borderline: 0.0, ..Self::new(Sensitivity::Thorough) },
         }

@@ -1,7 +1,6 @@
 //! The repository's other files, for what one file cannot tell: a class's supertypes, and words for a new tag.
 
 use std::cmp::Reverse;
-use std::ffi::OsString;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -21,31 +20,29 @@ const MAX_PARSED: usize = 8;
 /// Listed on first use, which a commit without a doubtful comment never comes to.
 pub struct Sources<'a> {
     change: &'a Change<'a>,
-    listing: OnceLock<Listing>,
-    classes: Mutex<FxHashMap<String, Vec<Arc<JavaFile>>>>,
-}
-
-struct Listing {
     /// In git's order, which keeps a folder's files together.
-    files: Vec<ChangedFile>,
-    by_class: FxHashMap<OsString, Vec<usize>>,
+    files: OnceLock<Vec<ChangedFile>>,
+    classes: Mutex<FxHashMap<String, Vec<Arc<JavaFile>>>>,
 }
 
 impl<'a> Sources<'a> {
     pub fn new(change: &'a Change<'a>) -> Self {
-        Self { change, listing: OnceLock::new(), classes: Mutex::default() }
+        Self { change, files: OnceLock::new(), classes: Mutex::default() }
     }
 
     /// The files that are named after a class.
     pub fn class(&self, name: &str) -> Vec<Arc<JavaFile>> {
         let parse = |file: &ChangedFile| JavaFile::parse(&self.change.read(&file.new).ok()?).ok().map(Arc::new);
         let mut classes = self.classes.lock().unwrap_or_else(PoisonError::into_inner);
-        classes.entry(name.to_owned()).or_insert_with(|| self.named(name).filter_map(parse).collect()).clone()
+        classes
+            .entry(name.to_owned())
+            .or_insert_with(|| self.named(name).into_iter().filter_map(parse).collect())
+            .clone()
     }
 
     /// Other files that document a parameter: those of the `classes` first, then the change's, then the nearest.
     pub fn documenting(&self, path: &Path, parameter: &str, classes: &[String]) -> Vec<JavaFile> {
-        let files = &self.listing().files;
+        let files = self.files();
         let place = files.partition_point(|file| file.path.as_os_str() < path.as_os_str());
         let around = &files[place.saturating_sub(2 * MAX_SEARCHED)..files.len().min(place + 2 * MAX_SEARCHED)];
         let shared = |file: &&ChangedFile| file.path.iter().zip(path).take_while(|(a, b)| a == b).count();
@@ -65,21 +62,24 @@ impl<'a> Sources<'a> {
         found.take(MAX_PARSED).filter_map(|bytes| JavaFile::parse(&bytes).ok()).collect()
     }
 
-    fn named(&self, class: &str) -> impl Iterator<Item = &ChangedFile> {
-        let Listing { files, by_class } = self.listing();
-        let found = by_class.get(&OsString::from(class)).filter(|found| found.len() <= MAX_NAMESAKES);
-        found.into_iter().flatten().map(|&at| &files[at])
+    fn named(&self, class: &str) -> Vec<&ChangedFile> {
+        let name = format!("{class}.java");
+        // Comparing bytes first spares taking every path apart.
+        let is_named = |file: &&ChangedFile| {
+            file.path.as_os_str().as_encoded_bytes().ends_with(name.as_bytes()) && file.path.ends_with(&name)
+        };
+        Some(self.files().iter().filter(is_named).collect_vec())
+            .filter(|found| found.len() <= MAX_NAMESAKES)
+            .unwrap_or_default()
     }
 
-    fn listing(&self) -> &Listing {
-        self.listing.get_or_init(|| {
+    fn files(&self) -> &[ChangedFile] {
+        self.files.get_or_init(|| {
             let others = self.change.repository.and_then(|(repository, scope)| repository.list(scope, &[]).ok());
             let mut files = self.change.files.iter().cloned().chain(others.into_iter().flatten()).collect_vec();
             files.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
-            files.dedup_by(|later, first| later.path == first.path);
-            let by_class =
-                (0..files.len()).into_group_map_by(|&at| files[at].path.file_stem().unwrap_or_default().to_owned());
-            Listing { by_class: by_class.into_iter().collect(), files }
+            files.dedup_by(|later, first| later.path.as_os_str() == first.path.as_os_str());
+            files
         })
     }
 }

@@ -144,8 +144,13 @@ impl Lineage {
             rest => rest.and_then(|rest| rest.strip_prefix('.')) == Some(&name),
         });
         // A `Vector` that is not imported may be the package's own.
-        let is_surely_so =
-            is_well_known && (path != name || well_known(&name).is_some_and(|(package, _)| package == "java.lang"));
+        let is_in_view = |(package, _): (&str, &str)| {
+            path != name
+                || package == "java.lang"
+                || file.package.is_empty()
+                || file.imports.contains(&format!("{package}.*"))
+        };
+        let is_surely_so = is_well_known && well_known(&name).is_some_and(is_in_view);
         match (!is_surely_so).then(|| home_of(path, file, find)).flatten() {
             Some(home) => climb_in(&home).unwrap_or_default(),
             None if is_well_known => self.0.extend(well_known_supertypes(&name).into_iter().map(str::to_owned)),
