@@ -24,8 +24,8 @@ CHECKSTYLE_RULES = """<?xml version="1.0"?>
 """
 COMMITS = 50
 MANY_FILES = 1000
-# The type of `{}` changes, which its sentence names, so the detector and the ranker both run.
-RANKED = "class Ranked {{\n  /** Returns a List of the open orders. */\n  {}<Order> open() {{ return orders; }}\n}}\n"
+# The type changes from the one that the sentence names, so the detector and the ranker both run.
+RANKED = "class Ranked {{\n  /** Returns a {} of the open orders. */\n  {} open() {{ return orders; }}\n}}\n"
 
 
 @dataclass(frozen=True)
@@ -88,8 +88,12 @@ class Bench:
         print(f"{statistics.median(memory):.0%} of its memory, at most {max(memory):.0%}")
 
     def ranker(self) -> None:
-        self.stage({"Ranked.java": RANKED.format("List")}, {"Ranked.java": RANKED.format("Set")})
-        self.report("check, with the ranker", *self.staged(), "Checkstyle")
+        for what, name, old, new in (
+            ("the ranker", "List", "List<Order>", "Set<Order>"),
+            ("the ranker and a search for supertypes", "ListBook", "ListBook", "SetBook"),
+        ):
+            self.stage(*({"Ranked.java": RANKED.format(name, ty)} for ty in (old, new)))
+            self.report(f"check, with {what}", *self.staged(), "Checkstyle")
 
     def no_java(self) -> None:
         self.stage({"notes.txt": "old"}, {"notes.txt": "new"})

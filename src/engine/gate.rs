@@ -63,7 +63,9 @@ impl Gate {
     /// Confidence is the chance of the developer's own words. An LLM's text is often right in other words, and so is
     /// a plain swap of the very name that a strong clue is about.
     pub fn offer<'a>(self, ranked: &'a [Ranked], strong_clue: Option<&Clue>) -> Option<&'a Ranked> {
-        let best = ranked.first().filter(|best| best.confidence >= self.suggestion);
+        // An answer that strays from the method's words must be surer than any other text.
+        let strays = |text: &&Ranked| text.is_given && !text.is_grounded && text.confidence < SHOWN;
+        let best = ranked.iter().find(|text| !strays(text)).filter(|best| best.confidence >= self.suggestion);
         let is_fair = |text: &&Ranked| text.is_grounded && text.confidence >= LOWER_BAR * self.suggestion;
         best.or_else(|| ranked.iter().find(is_fair))
             .or_else(|| ranked.iter().find(|text| text.is_mirror && strong_clue.is_some_and(|clue| clue.is_swap)))
