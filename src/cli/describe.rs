@@ -45,7 +45,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let least = overrides.checks.visibility.take().unwrap_or(Visibility::Protected);
     let engine = super::engine_for(&repository, &overrides, Patience::Review)?;
     let change = Change { files: repository.on_disk(&repository.relative_paths(&args.paths)?)?, repository: None };
-    let corpus_files = repository.on_disk(&[])?;
+    let all_files = if args.paths.is_empty() { None } else { Some(repository.on_disk(&[])?) };
     // Reading and tuning take seconds in a large repository, and often nothing lacks a comment.
     let describer = OnceLock::new();
 
@@ -61,7 +61,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         if members.is_empty() {
             return Ok(Ok((0, None)));
         }
-        let describer = describer.get_or_init(|| Describer::new(corpus(&corpus_files)));
+        let describer = describer.get_or_init(|| Describer::new(corpus(all_files.as_ref().unwrap_or(&change.files))));
         let (findings, wanted) = (describe::findings(&engine, describer, &path, &file, &members)?, members.len());
         Ok(Ok((wanted, (!findings.is_empty()).then(|| FileReport { source: source.clone(), file, findings }))))
     };

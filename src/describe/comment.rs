@@ -56,8 +56,8 @@ pub fn write(member: Member, summary: &str, habits: Habits, wordings: &Wordings,
         let named = rest(&["Returns ", "Gets ", "Creates and returns ", "Creates "]).map(str::to_owned);
         let tested =
             || rest(&["Checks if ", "Checks whether ", "Tests whether "]).map(|rest| format!("whether {rest}"));
-        // "the int" tells a reader nothing.
         let article = if member.returns_itself() { "this" } else { "the" };
+        // "the int" tells a reader nothing.
         let typed = || (Shape::of(ty) == Shape::Other).then(|| format!("{article} {}", spelled_out(&erase(ty))));
         tag("@return".to_owned(), named.or_else(tested).or_else(typed))
     });

@@ -75,10 +75,7 @@ fn renames<'a>(change: &'a CodeChange) -> Vec<(&'a str, &'a str)> {
         .filter_map(|(old, next)| Some((old.as_str(), next.as_ref().filter(|n| n.is_rename)?.name.as_str())));
     let local = |hunk: &crate::diff::Hunk| {
         let tokens = &change.old.tokens;
-        let (old, new) = (
-            tokens[hunk.old.clone()].iter().exactly_one().ok()?,
-            change.new.tokens[hunk.new.clone()].iter().exactly_one().ok()?,
-        );
+        let (old, new) = change.swap_in(hunk)?;
         let ty = tokens.get(hunk.old.start.checked_sub(1)?)?;
         let follows_type =
             (ty.kind == TokenKind::Word && !["return", "case"].contains(&ty.text)) || [">", "]"].contains(&ty.text);

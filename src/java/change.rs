@@ -100,6 +100,14 @@ impl<'a> CodeChange<'a> {
         self.hunks.iter().flat_map(|hunk| &self.new.tokens[hunk.new.clone()])
     }
 
+    /// The old and the new token, if the hunk puts exactly one for another.
+    pub fn swap_in(&self, hunk: &Hunk) -> Option<(&CodeToken<'a>, &CodeToken<'a>)> {
+        match (&self.old.tokens[hunk.old.clone()], &self.new.tokens[hunk.new.clone()]) {
+            ([old], [new]) => Some((old, new)),
+            _ => None,
+        }
+    }
+
     /// Whether the new code throws or declares an exception of this name.
     pub fn now_throws(&self, name: &str) -> bool {
         self.new.thrown().contains(&name) || self.pair.new.throws.iter().any(|ty| ty.ends_with(name))

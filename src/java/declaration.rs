@@ -78,6 +78,10 @@ impl Declaration {
         matches!(self.kind, Kind::Type | Kind::Record)
     }
 
+    pub fn is_enum_constant(&self) -> bool {
+        self.kind == Kind::Field && self.result.is_none()
+    }
+
     pub fn has_annotation(&self, name: &str) -> bool {
         self.annotations.iter().any(|annotation| annotation == name)
     }

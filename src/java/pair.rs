@@ -141,9 +141,11 @@ impl<'a> Pairing<'a> {
 /// An enum constant in the same place, with the same comment or the same arguments.
 fn is_renamed_constant(Pair { old, new }: Pair) -> bool {
     let place = |member: Member| member.parent.map(|class| member.index - class);
+    if !old.is_enum_constant() || place(old) != place(new) {
+        return false;
+    }
     let [before, after] = [old, new].map(|member| member.code().skip_while(|&token| token != "(").collect::<Vec<_>>());
-    let is_alike = (old.doc.is_some() && old.doc_text() == new.doc_text()) || (before.len() > 2 && before == after);
-    old.kind == Kind::Field && old.result.is_none() && place(old) == place(new) && is_alike
+    (old.doc.is_some() && old.doc_text() == new.doc_text()) || (before.len() > 2 && before == after)
 }
 
 /// How surely the two are one declaration; `None` if they are not.

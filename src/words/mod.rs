@@ -69,6 +69,11 @@ pub fn capitalize(word: &str) -> String {
     chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
 }
 
+/// With a capital if `other` starts with one.
+pub fn capitalize_like(word: &str, other: &str) -> String {
+    if other.starts_with(char::is_uppercase) { capitalize(word) } else { word.to_owned() }
+}
+
 pub fn decapitalize(word: &str) -> String {
     let mut chars = word.chars();
     chars.next().map(|first| first.to_lowercase().chain(chars).collect()).unwrap_or_default()

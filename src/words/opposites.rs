@@ -28,6 +28,9 @@ const CONTRASTS: &[&str] = &[
 
 /// If name `new` has the opposite of a word that `old` had: each spelling of that word, with its opposite.
 pub fn reversal(old: &str, new: &str) -> Option<Vec<(&'static str, &'static str)>> {
+    if old == new {
+        return None;
+    }
     let (before, after) = (stems(old), stems(new));
     let only =
         |own: &[String], other: &[String], word: &str| own.iter().any(|w| w == word) && other.iter().all(|w| w != word);

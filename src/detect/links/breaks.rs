@@ -204,8 +204,7 @@ pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
                 || pair.body_similarity().map_or_else(
                     || {
                         // An enum constant with the same arguments may still mean something else.
-                        let is_by_name =
-                            member.kind == Kind::Method || (member.kind == Kind::Field && member.result.is_none());
+                        let is_by_name = member.kind == Kind::Method || member.is_enum_constant();
                         !is_by_name || words::are_related(&member.name, &pair.new.name)
                     },
                     |similarity| similarity >= 0.8,

@@ -69,7 +69,7 @@ impl Clue {
 
     fn repaired(self, prose: &Prose, splices: impl IntoIterator<Item = Splice>) -> Self {
         let splices: Vec<_> = splices.into_iter().collect();
-        Self { repair: editor::edited(prose, &splices).filter(|_| !splices.is_empty()), ..self }
+        Self { repair: if splices.is_empty() { None } else { editor::edited(prose, &splices) }, ..self }
     }
 
     fn swap_if(self, is_swap: bool) -> Self {

@@ -13,9 +13,12 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     [null_result, empty_result, null_argument].iter().filter_map(|clue| clue(change, prose)).collect()
 }
 
+fn says_null_once(prose: &Prose) -> bool {
+    prose.stems.iter().filter(|stem| *stem == "null").count() == 1
+}
+
 fn null_argument(change: &CodeChange, prose: &Prose) -> Option<Clue> {
-    let says_null_once = prose.stems.iter().filter(|stem| *stem == "null").count() == 1;
-    let name = prose.part.argument().filter(|_| says_null_once && prose.part.tag() == Some("param"))?;
+    let name = prose.part.argument().filter(|_| prose.part.tag() == Some("param") && says_null_once(prose))?;
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| !prose.find(&words::stems(phrase)).is_empty());
     let is_qualified = says(&["unless", "except", "element", "entry", "item", "each", "which", "whose"]);
     let forbids = says(&["not be null", "never be null", "never null", "cannot be null"]) && !says(&["if", "when"]);
@@ -36,11 +39,7 @@ fn null_argument(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let run =
         phrases.iter().flat_map(|phrase| prose.find(&words::stems(phrase))).find(|run| run.end == prose.stems.len());
     let repair = run.map(|run| {
-        let is_capital = prose.word(run.start).starts_with(char::is_uppercase);
-        Splice::new(
-            prose.bytes(&(run.start..run.end - 1)),
-            if is_capital { words::capitalize(reverse) } else { reverse.to_owned() },
-        )
+        Splice::new(prose.bytes(&(run.start..run.end - 1)), words::capitalize_like(reverse, prose.word(run.start)))
     });
     (takes == Some(forbids) && took != takes)
         .then(|| Clue::new(Rule::StaleNull, "null-argument", message).strong_if(true).repaired(prose, repair))
@@ -70,7 +69,7 @@ impl Promise {
             at,
             is_denial: before.is_some_and(|word| ["never", "not", "non"].contains(&&**word)),
             is_outcome: !is_of_something_else,
-            is_sole: prose.stems.iter().filter(|stem| *stem == "null").count() == 1,
+            is_sole: says_null_once(prose),
         })
     }
 }

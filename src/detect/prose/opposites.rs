@@ -14,8 +14,7 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let (old, new) = (change.pair.old.declaration(), change.pair.new.declaration());
     // Elsewhere in a body, `first` for `last` is mostly how the work is done, not what comes of it.
     let in_body = |hunk: &Hunk| {
-        let was = change.old.tokens[hunk.old.clone()].iter().exactly_one().ok()?;
-        let is = change.new.tokens[hunk.new.clone()].iter().exactly_one().ok()?;
+        let (was, is) = change.swap_in(hunk)?;
         // Other edits may turn it round again, and `Math.min` gives a maximum.
         let is_telling = change.hunks.len() == 1
             && was.kind == TokenKind::Word
@@ -46,8 +45,7 @@ fn reversed(change: &CodeChange, prose: &Prose, (rule, old, new): (Rule, &str, &
     let opposite = |at: usize| {
         let (word, (was, is)) = (prose.word(at), spellings.iter().find(|(was, _)| prose.stems[at] == *was)?);
         let is = if word.len() > was.len() { words::plural(is) } else { (*is).to_owned() };
-        let is = if word.starts_with(char::is_uppercase) { words::capitalize(&is) } else { is };
-        Some(Splice::new(prose.spans[at].clone(), is))
+        Some(Splice::new(prose.spans[at].clone(), words::capitalize_like(&is, word)))
     };
     let is_prose = |at: &usize| {
         prose.stands_alone(&(*at..at + 1)) && !prose.is_in_code(*at) && prose.word(*at).contains(char::is_lowercase)

@@ -17,8 +17,7 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         // An edit right beside it may make up for this one: `a < b` and `a <= b - 1`.
         let touches = |hunk: &&crate::diff::Hunk| hunk.old.start <= start + texts.len() && start <= hunk.old.end;
         let hunk = change.hunks.iter().filter(touches).exactly_one().ok()?;
-        let old = change.old.tokens[hunk.old.clone()].iter().exactly_one().ok()?;
-        let new = change.new.tokens[hunk.new.clone()].iter().exactly_one().ok().filter(|new| differs(old, new))?;
+        let (_, new) = change.swap_in(hunk).filter(|(old, new)| differs(old, new))?;
         let place = tokens.get(hunk.old.start.checked_sub(start)?)?.range();
         let now = [&quote[..place.start], new.text, &quote[place.end..]].concat();
         let clue = Clue::new(

@@ -55,8 +55,8 @@ impl Retyping<'_> {
         }?;
         // Other classes are read only once there is a clue.
         let is_narrowed = descends(change, new, old, change.pair.new.file);
-        let is_widened = clue.is_strong && descends(change, old, new, change.pair.old.file);
-        let is_arguable = clue.is_arguable || is_narrowed || is_widened;
+        let is_widened = || clue.is_strong && descends(change, old, new, change.pair.old.file);
+        let is_arguable = clue.is_arguable || is_narrowed || is_widened();
         // A narrower result is still what the text says; a narrower parameter refuses some of what it says.
         (!is_narrowed || self.parameter.is_some()).then(|| clue.arguable_if(is_arguable))
     }

@@ -48,7 +48,7 @@ fn stale_unit(prose: &Prose, ([old_name, new_name], [old_type, new_type]): Measu
         );
     }
     let name = words::plural(renamed.filter(|(was, _)| *was == unit)?.1.name());
-    let name = if at == 0 && word.starts_with(char::is_uppercase) { words::capitalize(&name) } else { name };
+    let name = if at == 0 { words::capitalize_like(&name, word) } else { name };
     let message = format!("`{old_name}` is now `{new_name}`, but the text still says \"{word}\"");
     Some(
         Clue::new(Rule::StaleName, "unit-other", message)

@@ -104,7 +104,10 @@ fn escaped(text: &str, old: &str) -> String {
             _ => Splice::new(at..at + 1, "&lt;"),
         }
     };
-    let splices = bare(text).into_iter().filter(|_| bare(old).is_empty()).map(escape);
+    if !bare(old).is_empty() {
+        return text.to_owned();
+    }
+    let splices = bare(text).into_iter().map(escape);
     text::splice(text, &splices.dedup_by(Splice::overlaps).collect_vec())
 }
 
