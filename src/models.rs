@@ -104,7 +104,9 @@ impl Models {
     }
 
     pub fn patterns(&self) -> Result<&Patterns> {
-        self.load(&self.patterns, built_in!("patterns.tsv"), |bytes| Ok(Patterns::parse(str::from_utf8(&bytes)?)))
+        self.load(&self.patterns, built_in!("patterns.tsv"), |bytes| {
+            Ok(Patterns::new(String::from_utf8(bytes.into_owned())?))
+        })
     }
 
     pub fn word_map(&self) -> Result<&WordMap> {

@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 use crate::detect::links::{Break, Links};
 use crate::engine::{Change, Engine, Faults, FileCheck, Sources, Surroundings};
 use crate::finding::{FileReport, Report, Skipped, display_path};
-use crate::git::{ChangedFile, HistoryRange, Repository, Scope, Version};
+use crate::git::{ChangedFile, HistoryRange, Repository, SHALLOW, Scope, Version};
 use crate::history;
 use crate::java::JavaFile;
 use crate::javadoc::markup;
@@ -37,11 +37,11 @@ pub fn audit(
 ) -> Result<Report> {
     let head = repository.commit_id("HEAD")?;
     let scope = Scope::Range { base: head.clone(), head: head.clone() };
-    let all = repository.files_at(&head)?;
+    let listing = repository.list(&scope, &[])?;
+    let (all, living) = (listing.files()?, listing.stems());
     let today = Change { files: Vec::new(), repository: Some((repository, &scope)) };
-    let sources = Sources::new(&today);
+    let sources = Sources::listed(&today, listing);
     let find_class = |class: &str| sources.class(class);
-    let living = repository.file_stems(&head)?;
     let is_audited = |file: &ChangedFile| engine.checks.covers(&file.path) && is_wanted(file);
     let content = |file: &ChangedFile| match file.new {
         Version::Blob(id) => repository.blobs().read(id),
@@ -112,10 +112,6 @@ pub fn audit(
     let (reports, skipped): (Vec<_>, Vec<_>) = results.into_iter().partition_result();
     let mut report = Report { files: reports.into_iter().flatten().collect(), skipped, checked, notes: engine.notes() };
     report.files.par_iter_mut().for_each(|file| lineage::look_behind_merges(repository, file));
-    if repository.is_shallow {
-        report.notes.push(
-            "the clone is shallow, so older changes were not seen; `git fetch --unshallow` brings them".to_owned(),
-        );
-    }
+    report.notes.extend(repository.is_shallow.then(|| SHALLOW.to_owned()));
     Ok(report)
 }

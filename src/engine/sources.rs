@@ -8,48 +8,48 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Change;
-use crate::git::ChangedFile;
+use crate::git::{ChangedFile, Listing};
 use crate::java::JavaFile;
 
 /// A name that more files share than this, such as `Builder`, is not worth the search.
 const MAX_NAMESAKES: usize = 8;
-/// For wording, this many files of the change and of the folders nearby are searched, and a few are parsed.
+/// For wording, this many files nearby, and of the change on either side, are searched, and a few are parsed.
 const MAX_SEARCHED: usize = 150;
 const MAX_PARSED: usize = 8;
 
 /// Listed on first use, which a commit without a doubtful comment never comes to.
 pub struct Sources<'a> {
     change: &'a Change<'a>,
-    /// In git's order, which keeps a folder's files together.
-    files: OnceLock<Vec<ChangedFile>>,
+    listing: OnceLock<Listing>,
     classes: Mutex<FxHashMap<String, Vec<Arc<JavaFile>>>>,
 }
 
 impl<'a> Sources<'a> {
     pub fn new(change: &'a Change<'a>) -> Self {
-        Self { change, files: OnceLock::new(), classes: Mutex::default() }
+        Self { change, listing: OnceLock::new(), classes: Mutex::default() }
+    }
+
+    pub fn listed(change: &'a Change<'a>, listing: Listing) -> Self {
+        Self { listing: listing.into(), ..Self::new(change) }
     }
 
     /// The files that are named after a class.
     pub fn class(&self, name: &str) -> Vec<Arc<JavaFile>> {
         let parse = |file: &ChangedFile| JavaFile::parse(&self.change.read(&file.new).ok()?).ok().map(Arc::new);
         let mut classes = self.classes.lock().unwrap_or_else(PoisonError::into_inner);
-        classes
-            .entry(name.to_owned())
-            .or_insert_with(|| self.named(name).into_iter().filter_map(parse).collect())
-            .clone()
+        classes.entry(name.to_owned()).or_insert_with(|| self.named(name).iter().filter_map(parse).collect()).clone()
     }
 
     /// Other files that document a parameter: those of the `classes` first, then the change's, then the nearest.
     pub fn documenting(&self, path: &Path, parameter: &str, classes: &[String]) -> Vec<JavaFile> {
-        let files = self.files();
-        let place = files.partition_point(|file| file.path.as_os_str() < path.as_os_str());
-        let around = &files[place.saturating_sub(2 * MAX_SEARCHED)..files.len().min(place + 2 * MAX_SEARCHED)];
+        let around = self.listing().around(path, 2 * MAX_SEARCHED);
+        let place = self.change.files.partition_point(|file| file.path.as_os_str() < path.as_os_str());
+        let named = classes.iter().flat_map(|class| self.named(class)).collect_vec();
         let shared = |file: &&ChangedFile| file.path.iter().zip(path).take_while(|(a, b)| a == b).count();
         let nearest = around.iter().sorted_by_cached_key(|file| (Reverse(shared(file)), file.path.iter().count()));
         let searched = itertools::chain!(
-            classes.iter().flat_map(|class| self.named(class)),
-            self.change.files.iter().take(MAX_SEARCHED),
+            &named,
+            self.change.files[..self.change.files.len().min(place + MAX_SEARCHED)].iter().tail(2 * MAX_SEARCHED),
             nearest.take(MAX_SEARCHED)
         );
         let searched = searched.filter(|file| file.path != path).unique_by(|file| &file.path);
@@ -62,24 +62,17 @@ impl<'a> Sources<'a> {
         found.take(MAX_PARSED).filter_map(|bytes| JavaFile::parse(&bytes).ok()).collect()
     }
 
-    fn named(&self, class: &str) -> Vec<&ChangedFile> {
+    fn named(&self, class: &str) -> Vec<ChangedFile> {
         let name = format!("{class}.java");
-        // Comparing bytes first spares taking every path apart.
-        let is_named = |file: &&ChangedFile| {
-            file.path.as_os_str().as_encoded_bytes().ends_with(name.as_bytes()) && file.path.ends_with(&name)
-        };
-        Some(self.files().iter().filter(is_named).collect_vec())
+        let listed = self.listing().ending_with(&name);
+        let found = self.change.files.iter().chain(&listed).filter(|file| file.path.ends_with(&name));
+        Some(found.unique_by(|file| &file.path).cloned().collect_vec())
             .filter(|found| found.len() <= MAX_NAMESAKES)
             .unwrap_or_default()
     }
 
-    fn files(&self) -> &[ChangedFile] {
-        self.files.get_or_init(|| {
-            let others = self.change.repository.and_then(|(repository, scope)| repository.list(scope, &[]).ok());
-            let mut files = self.change.files.iter().cloned().chain(others.into_iter().flatten()).collect_vec();
-            files.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
-            files.dedup_by(|later, first| later.path.as_os_str() == first.path.as_os_str());
-            files
-        })
+    fn listing(&self) -> &Listing {
+        let list = || self.change.repository.and_then(|(repository, scope)| repository.list(scope, &[]).ok());
+        self.listing.get_or_init(|| list().unwrap_or_default())
     }
 }

@@ -5,6 +5,7 @@
 mod changes;
 mod history;
 mod hook;
+mod listing;
 mod raw;
 mod references;
 mod repository;
@@ -13,5 +14,6 @@ mod search;
 pub use changes::Scope;
 pub use history::{Commit, HistoryRange, Origin};
 pub use hook::Hook;
+pub use listing::Listing;
 pub use raw::{ChangedFile, Version};
-pub use repository::{Blobs, MissingBlob, Repository};
+pub use repository::{Blobs, MissingBlob, Repository, SHALLOW};

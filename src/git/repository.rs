@@ -12,6 +12,9 @@ use git2::{Oid, RepositoryOpenFlags};
 
 use super::raw;
 
+/// For a command that reads all history.
+pub const SHALLOW: &str = "the clone is shallow, so older changes were not seen; `git fetch --unshallow` brings them";
+
 pub struct Repository {
     /// The top of the work tree; for a bare repository, the repository itself.
     pub root: PathBuf,

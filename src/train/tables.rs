@@ -29,7 +29,7 @@ fn triggers(subject: &Subject) -> Vec<String> {
     events::of_part(subject.change, part).iter().map(|event| Patterns::trigger(part.category(), event)).collect()
 }
 
-/// The table that [`Patterns::parse`] reads.
+/// The table that [`Patterns::new`] takes.
 pub fn patterns(updates: &[Request]) -> String {
     let explain = |request: &Request| {
         let new = Part::alone(request.new_comment.as_deref().unwrap_or_default());

@@ -1,6 +1,7 @@
 //! Edits that developers across many projects made after the same event, such as `null` to `Optional`.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -164,24 +165,42 @@ fn template(prose: &Prose, run: Range<usize>, slots: &[Slot]) -> Option<String> 
 }
 
 /// Patterns by the part's category and the event, each with how often it was right where it applied.
-#[derive(Default)]
-pub struct Patterns(FxHashMap<String, Vec<(Pattern, f32)>>);
+pub struct Patterns {
+    table: String,
+    by_trigger: FxHashMap<String, Lines>,
+}
+
+/// One trigger's lines in the table. A commit needs few, so each is parsed on first use.
+struct Lines {
+    bytes: Range<usize>,
+    parsed: OnceLock<Vec<(Pattern, f32)>>,
+}
 
 impl Patterns {
     pub fn trigger(category: &str, event: &str) -> String {
         format!("{category} {event}")
     }
 
-    /// Reads lines of trigger, place, text and rate, separated by tabs.
-    pub fn parse(table: &str) -> Self {
+    /// Takes lines of trigger, place, text and rate, separated by tabs, in the order of their triggers.
+    pub fn new(table: String) -> Self {
+        let (mut by_trigger, mut end) = (FxHashMap::default(), 0);
+        for (trigger, lines) in &table.split_inclusive('\n').chunk_by(|line| line.split('\t').next()) {
+            let start = end;
+            end += lines.map(str::len).sum::<usize>();
+            by_trigger
+                .insert(trigger.unwrap_or_default().to_owned(), Lines { bytes: start..end, parsed: OnceLock::new() });
+        }
+        Self { table, by_trigger }
+    }
+
+    fn after(&self, trigger: &str) -> Option<&[(Pattern, f32)]> {
         let entry = |line: &str| {
-            let [trigger, place, text, rate] = line.split('\t').collect_array()?;
+            let [_, place, text, rate] = line.split('\t').collect_array()?;
             let pattern = Pattern { place: place.to_owned(), text: text.to_owned() };
-            place
-                .starts_with(['*', '^', '$', '<', '>', '='])
-                .then_some((trigger.to_owned(), (pattern, rate.parse().ok()?)))
+            place.starts_with(['*', '^', '$', '<', '>', '=']).then_some((pattern, rate.parse().ok()?))
         };
-        Self(table.lines().filter_map(entry).into_group_map().into_iter().collect())
+        let lines = self.by_trigger.get(trigger)?;
+        Some(lines.parsed.get_or_init(|| self.table[lines.bytes.clone()].lines().filter_map(entry).collect()))
     }
 
     /// The likeliest first.
@@ -190,7 +209,7 @@ impl Patterns {
         let triggers =
             events::of_part(change, prose.part).into_iter().map(|event| Self::trigger(prose.part.category(), &event));
         let found = triggers
-            .filter_map(|trigger| self.0.get(&trigger))
+            .filter_map(|trigger| self.after(&trigger))
             .flatten()
             .filter(|(pattern, _)| pattern.locate(prose).is_some());
         let step = |(pattern, rate): &(Pattern, f32)| {
