@@ -4,14 +4,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::Exit;
 use crate::engine::{Engine, Gate, Patience};
 use crate::eval::predictions::{self, Prediction};
 use crate::eval::{Table, gates, plot, rankers, replay, summaries};
-use crate::git::{HistoryRange, Repository};
+use crate::git::{HistoryRange, Repository, SHALLOW};
 use crate::request::Request;
 use crate::settings::Overrides;
 use crate::{jsonl, suggest};
@@ -90,6 +90,9 @@ fn replay_all(args: &Args, repositories: &[Repository]) -> Result<Table> {
         anyhow::Ok(all)
     };
     let replayed = run(None)?;
+    for repository in repositories.iter().filter(|repository| repository.is_shallow) {
+        anstream::eprintln!("note: {}: {SHALLOW}", repository.root.display());
+    }
     if let Some(path) = &args.plot {
         let open = run(Some(Gate::OPEN))?;
         let curve: Vec<_> = (0..=100).map(|step| replay::recall_and_precision(&open, step as f32 / 100.0)).collect();
@@ -151,12 +154,12 @@ fn score_updates(args: &Args, engine: &Engine, file: &Path) -> Result<Vec<Table>
     } else if args.gates {
         Ok(vec![gates::table(engine, &requests()?)?])
     } else if let Some(path) = &args.predictions {
-        let by_id: FxHashMap<Value, Value> =
-            jsonl::read::<Value>(path)?.into_iter().map(|output| (output["id"].clone(), output)).collect();
+        // Rows that share an id, or have none, take its predictions in order.
+        let mut by_id = jsonl::read::<Value>(path)?.into_iter().rev().into_group_map_by(|output| output["id"].clone());
         let find = |row: &Value| {
             by_id
-                .get(&row["id"])
-                .cloned()
+                .get_mut(&row["id"])
+                .and_then(Vec::pop)
                 .with_context(|| format!("{} has no prediction for the id {}", path.display(), row["id"]))
         };
         Ok(vec![table(&path.display().to_string(), &rows.iter().map(find).collect::<Result<Vec<_>>>()?, "comment")?])

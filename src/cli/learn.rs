@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::Exit;
 use crate::examples::store;
+use crate::git::SHALLOW;
 use crate::settings::{CheckOptions, Overrides, Settings};
 use crate::words::counted;
 
@@ -21,7 +22,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let (added, total) = store::learn(&repository, &settings.checks, &path)?;
     anstream::println!("Learned {}; {} now holds {total}.", counted(added, "new example"), path.display());
     if repository.is_shallow {
-        anstream::println!("The clone is shallow; `git fetch --unshallow` brings the rest of its history.");
+        anstream::eprintln!("note: {SHALLOW}");
     }
     Ok(Exit::Clean)
 }

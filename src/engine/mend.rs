@@ -9,6 +9,7 @@ use crate::javadoc::{Edit, Part};
 use crate::propose::wording::Wordings;
 use crate::rank::Ranked;
 use crate::rank::features::Subject;
+use crate::rule::Rule;
 use crate::{text, threads};
 
 /// What came of a need.
@@ -25,10 +26,8 @@ impl Engine {
             Some(Need::Tag { head, .. }) => wordings.describe(case.change.pair.new, &case.comment, head),
             _ => None,
         };
-        let needs: Vec<_> = faults.iter().map(|fault| (fault.need.as_ref(), borrow(fault))).collect();
-        let supply = |(need, borrowed): (Option<&Need>, Option<String>)| {
-            need.map_or(Ok(Supply::Edits(Vec::new())), |need| self.supply(case, need, borrowed))
-        };
+        let needs: Vec<_> = faults.iter().map(|fault| (fault, borrow(fault))).collect();
+        let supply = |(fault, borrowed)| self.supply(case, fault, borrowed);
         let supplies = threads::side_by_side(needs, if self.llm.is_some() { PARTS_AT_ONCE } else { 1 }, supply);
         let mut mended = Vec::new();
         let is_mended = |mended: &[(Fault, Vec<Edit>)], echo: &Fault| {
@@ -45,23 +44,24 @@ impl Engine {
         Ok(mended)
     }
 
-    fn supply(&self, case: &Case, need: &Need, borrowed: Option<String>) -> Result<Supply> {
-        let (head, before, replaces) = match need {
-            Need::Rewording(part) => return self.rewording(case, *part, None),
-            Need::Tag { head, before, replaces } => (head, *before, *replaces),
+    fn supply(&self, case: &Case, fault: &Fault, borrowed: Option<String>) -> Result<Supply> {
+        let (head, before, replaces) = match &fault.need {
+            None => return Ok(Supply::Edits(Vec::new())),
+            Some(Need::Rewording(part)) => return self.rewording(case, fault, *part, None),
+            Some(Need::Tag { head, before, replaces }) => (head, *before, *replaces),
         };
         let asked = || self.llm.as_ref().filter(|_| replaces.is_none())?.new_tag(&case.change, &case.comment, head);
         let text = borrowed.or_else(asked).filter(|text| text::fits_encoding(text, &case.change.pair.new.file.text));
         match (text.map(|description| format!("{head} {description}")), replaces) {
             (Some(text), Some(part)) => Ok(Supply::Edits(Edit::rewrite(part, &case.comment.parts[part].text, &text))),
             (Some(text), None) => Ok(Supply::Edits(vec![Edit::AddTag { text, before }])),
-            (None, Some(part)) => self.rewording(case, part, Part::alone(head).argument()),
+            (None, Some(part)) => self.rewording(case, fault, part, Part::alone(head).argument()),
             (None, None) => Ok(Supply::Edits(Vec::new())),
         }
     }
 
     /// `argument` is the name that a tag must take, if not one of the method's own.
-    fn rewording(&self, case: &Case, index: usize, argument: Option<&str>) -> Result<Supply> {
+    fn rewording(&self, case: &Case, fault: &Fault, index: usize, argument: Option<&str>) -> Result<Supply> {
         let part = &case.comment.parts[index];
         let subject = Subject::new(&case.change, part);
         let vetting = Vetting::new(&case.change, &subject.prose, argument);
@@ -82,7 +82,9 @@ impl Engine {
                 && Part::alone(&ranked.text).description() == part.description()
                 && !self.gate.carries_over(ranked)
         };
-        let sound: Vec<_> = rewording.ranked.into_iter().filter(|ranked| vetting.passes(ranked)).collect();
+        // The editor cannot mend a fault that only the LLM saw.
+        let is_sound = |ranked: &Ranked| (ranked.is_given || fault.rule != Rule::LlmDoubt) && vetting.passes(ranked);
+        let sound: Vec<_> = rewording.ranked.into_iter().filter(is_sound).collect();
         let offered =
             self.gate.offer(&sound, vetting.clue.as_ref().filter(|clue| clue.is_strong)).filter(|best| !is_blind(best));
         let offered = offered.filter(|best| best.is_given || exact.is_none()).map(|best| &best.text);

@@ -50,10 +50,9 @@ impl<'a> Vetting<'a> {
 
     pub fn passes(&self, ranked: &Ranked) -> bool {
         let new = Part::alone(&ranked.text);
-        let is_emptied = new.description().is_empty() && !self.old.part.description().is_empty();
         // Dropping a stale value, or the clause around it, loses what the text was there to say.
         let is_about_a_value = self.clue.as_ref().is_some_and(|clue| clue.is_strong && clue.rule == Rule::StaleValue);
-        !is_emptied
+        !self.old.part.is_emptied_by(&ranked.text)
             && (ranked.is_given || ranked.is_mirror || !is_about_a_value)
             && self.has_true_argument(&new)
             && self.is_mended(&new)

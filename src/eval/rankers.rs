@@ -7,6 +7,7 @@ use super::{Table, mean, share};
 use crate::engine::Engine;
 use crate::network::Network;
 use crate::propose::editor;
+use crate::propose::llm::Llm;
 use crate::rank::{self, edit_tokens};
 use crate::request::Request;
 use crate::{metrics, words};
@@ -65,6 +66,9 @@ fn accuracies(engine: &Engine, ranknet: Option<&Network>, request: &Request) -> 
             let scores = if rows.is_empty() { Vec::new() } else { network.score(&rows)? };
             anyhow::Ok(picked(scores.into_iter().position_max_by(f32::total_cmp)))
         };
+        let by_llm = |llm: &Llm| {
+            Some(picked(llm.favourite(subject.change, &subject.prose, &texts))).filter(|_| !llm.has_failed())
+        };
         let reading = models.editor()?.read(subject.change, &subject.prose)?;
         let likelihoods = reading.map(|reading| reading.likelihoods(&texts)).transpose()?.unwrap_or_default();
         Ok([
@@ -73,7 +77,7 @@ fn accuracies(engine: &Engine, ranknet: Option<&Network>, request: &Request) -> 
             f32::from(all.iter().any(is_right)),
             random(&texts),
             fewest(&texts),
-            engine.llm.as_ref().map_or(f32::NAN, |llm| picked(llm.favourite(subject.change, &subject.prose, &texts))),
+            engine.llm.as_ref().and_then(by_llm).unwrap_or(f32::NAN),
             ranknet.map(by_network).transpose()?.unwrap_or(f32::NAN),
             by_network(models.cuprank()?)?,
             picked(Some(0)),

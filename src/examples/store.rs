@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::git::{HistoryRange, Repository};
@@ -26,13 +27,16 @@ pub struct Store {
     format: u32,
     /// The newest commit that has been read.
     pub head: Option<String>,
+    /// Which history and files that was; if it is another now, all is read again.
+    #[serde(default)]
+    view: String,
     /// The newest first.
     pub examples: Vec<Request>,
 }
 
 impl Default for Store {
     fn default() -> Self {
-        Self { format: FORMAT, head: None, examples: Vec::new() }
+        Self { format: FORMAT, head: None, view: String::new(), examples: Vec::new() }
     }
 }
 
@@ -52,7 +56,10 @@ pub fn read(path: &Path) -> Result<Store> {
 pub fn learn(repository: &Repository, checks: &Checks, path: &Path) -> Result<(usize, usize)> {
     let known = read(path)?;
     let head = repository.commit_id("HEAD")?;
-    let after = known.head.filter(|commit| repository.commit_id(commit).is_ok());
+    // The file lists the commits at which a shallow clone ends.
+    let ends = std::fs::read_to_string(repository.common_dir.join("shallow")).unwrap_or_default();
+    let view = format!("{} {ends}", checks.coverage);
+    let after = known.head.filter(|commit| known.view == view && repository.commit_id(commit).is_ok());
     let commits = repository.history(&HistoryRange { head: Some(head.clone()), after, ..HistoryRange::default() })?;
     let bar = history::progress(commits.len(), "commits");
     let mut found: Vec<Request> = Vec::new();
@@ -73,10 +80,15 @@ pub fn learn(repository: &Repository, checks: &Checks, path: &Path) -> Result<(u
             break;
         }
     }
-    let added = found.len();
+    let old: FxHashSet<_> = known.examples.iter().map(identity).collect();
+    let added = found.iter().filter(|example| !old.contains(&identity(example))).count();
     let examples = found.into_iter().chain(known.examples).unique_by(identity).take(MAX_EXAMPLES).collect_vec();
     let total = examples.len();
-    storage::write_atomically(path, &serde_json::to_vec(&Store { format: FORMAT, head: Some(head), examples })?, None)?;
+    storage::write_atomically(
+        path,
+        &serde_json::to_vec(&Store { format: FORMAT, head: Some(head), view, examples })?,
+        None,
+    )?;
     Ok((added, total))
 }
 

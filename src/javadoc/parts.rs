@@ -71,6 +71,11 @@ impl Part {
         &self.text[self.description_start()..]
     }
 
+    /// Whether a new text drops all of its words.
+    pub fn is_emptied_by(&self, text: &str) -> bool {
+        Self::alone(text).description().is_empty() && !self.description().is_empty()
+    }
+
     /// Whether it says what the method does, takes, gives or throws, as `@author` and `@see` do not.
     pub fn describes_behaviour(&self) -> bool {
         self.kind != PartKind::Verbatim && matches!(self.tag(), None | Some("param" | "return" | "throws"))

@@ -72,6 +72,7 @@ pub fn page(report: &Report, project: &str, now: i64) -> String {
                     @for entry in &entries { (card(entry)) }
                     script { (PreEscaped(SCRIPT)) }
                 }
+                @for note in &report.notes { p { "Note: " (printable(note)) "." } }
                 @if !report.skipped.is_empty() {
                     h2 { "Not checked" }
                     ul { @for skipped in &report.skipped { li { code { (skipped.path) } ": " (printable(&skipped.reason)) } } }

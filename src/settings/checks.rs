@@ -63,6 +63,8 @@ pub struct CheckOptions {
 pub struct Checks {
     include: Option<GlobSet>,
     exclude: GlobSet,
+    /// The settings that decide which files are covered, to tell when they change.
+    pub coverage: String,
     pub visibility: Visibility,
     pub disabled: Vec<Rule>,
     pub sensitivity: Sensitivity,
@@ -87,6 +89,7 @@ impl CheckOptions {
 
     pub(super) fn resolve(self) -> Result<Checks> {
         Ok(Checks {
+            coverage: format!("{:?}", (&self.include, &self.exclude, self.generated)),
             include: self
                 .include
                 .filter(|patterns| !patterns.is_empty())

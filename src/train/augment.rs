@@ -1,12 +1,13 @@
 //! An LLM's candidates for training updates, kept as edits so that the file holds none of the projects' own text.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow, ensure};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::diff;
 use crate::engine::Engine;
+use crate::propose::llm::Llm;
 use crate::request::Request;
 
 /// The words from one index to another become the text.
@@ -23,6 +24,9 @@ pub struct Record {
 /// The request's own candidates, and those of the LLM if there is one.
 pub fn record(engine: &Engine, request: &Request) -> Result<Record> {
     let asked = request.with_subject(|subject| engine.ask(subject))?.texts;
+    let failure = engine.llm.as_ref().filter(|llm| llm.has_failed()).and_then(Llm::summary);
+    failure.map_or(Ok(()), |failure| Err(anyhow!(failure)))?;
+    ensure!(engine.llm.is_some() || !request.candidates.is_empty(), "no LLM is set; name one in DOCMEND_LLM_URL");
     let old = request.old_comment.split_whitespace().collect_vec();
     let edits = |text: &String| {
         let new = text.split_whitespace().collect_vec();

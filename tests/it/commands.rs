@@ -101,6 +101,12 @@ fn eval_scores_fields_predictions_rankers_and_gates() {
     ] {
         assert_eq!(accuracy(line), 1.0, "{line}");
     }
+    let mut namesake: Value = serde_json::from_str(&retyped(json!(1)).to_string().replace("open", "paid")).unwrap();
+    namesake["candidates"] = Value::Null;
+    repo.write("in.jsonl", lines(&[retyped(json!(1)), namesake]));
+    repo.sh("docmend suggest in.jsonl > out.jsonl").exits(0);
+    let scored = repo.sh("docmend eval in.jsonl --predictions out.jsonl --format json").json();
+    assert_eq!(scored[0]["rows"][0]["accuracy"], 1.0, "rows with one id take its predictions in order");
 }
 
 #[test]

@@ -64,7 +64,9 @@ fn at_the_far_end_it_is_asked_about_every_untouched_comment() {
 
 #[test]
 fn it_may_answer_that_nothing_needs_changing() {
-    assert!(asking(&FakeLlm::saying("<answer>UNCHANGED</answer>")).check().findings().is_empty());
+    for answer in ["<answer>UNCHANGED</answer>", "<answer>No change needed.</answer>", "UNCHANGED - it is right"] {
+        assert!(asking(&FakeLlm::saying(answer)).check().findings().is_empty(), "{answer}");
+    }
 }
 
 #[test]
@@ -84,6 +86,8 @@ fn chatty_answers_are_read() {
         "The updated comment:\n\n@return the lease of a connection that was free\n\nThe type changed, so I reworded it.",
         "Sure! Here it is: \"@return the lease of a connection that was free\"",
         "<answer>the lease of a connection that was free</answer>",
+        "<ANSWER>@return the lease of a connection that was free</ANSWER>",
+        "<answer><part>@return the lease of a connection that was free</part></answer>",
     ];
     for answer in answers {
         assert_eq!(suggestion(&asking(&FakeLlm::saying(answer))), REPAIR, "{answer}");
@@ -103,6 +107,7 @@ fn hostile_and_cut_off_answers_leave_the_offline_result() {
         "<b onclick=x>it</b>",
         "{@code open",
         "https://example.com",
+        "(I changed the type)",
     ];
     for text in hostile {
         let server = FakeLlm::scripted(move |_, _| {
@@ -228,6 +233,71 @@ fn what_javadoc_would_take_for_html_is_escaped() {
 fn answers_that_were_dropped_are_counted() {
     let server = FakeLlm::scripted(|_, _| chat("<answer>@return the lease of", "length"));
     asking(&server).check().says("4 answers dropped");
+    asking(&FakeLlm::saying("<think>@return the lease, perhaps")).check().says("4 answers dropped");
+}
+
+#[test]
+fn an_empty_answer_is_asked_for_again_and_fails_the_doctor() {
+    let server = FakeLlm::scripted(|_, earlier| chat(if earlier < 5 { "" } else { ANSWER }, "stop"));
+    let repo = asking(&server);
+    repo.sh("docmend doctor").exits(1).says("empty or cut off");
+    repo.check().says("4 answers dropped");
+    assert_eq!(suggestion(&repo), REPAIR);
+}
+
+#[test]
+fn a_model_that_reasons_first_gets_more_tokens() {
+    let server = FakeLlm::scripted(|asked, _| match asked.body["max_tokens"].as_u64() {
+        Some(..1000) => chat("", "length"),
+        _ => chat(ANSWER, "stop"),
+    });
+    assert_eq!(suggestion(&asking(&server)), REPAIR);
+}
+
+#[test]
+fn its_doubts_are_read_in_any_form_of_list_or_else_counted() {
+    let forms = ["1. it lowers it", "Part 1: it lowers it", "- **1**: it lowers it", "1) it lowers it"];
+    let cases = forms.map(|form| (form, "the LLM says: it lowers it"));
+    for (answer, told) in cases.into_iter().chain([("The first one.", "1 answer dropped")]) {
+        let (server, mut repo) = (FakeLlm::saying(answer), Repo::staging(before(), before().replace("+=", "-=")));
+        repo.env.extend(server.env());
+        repo.sh("docmend check --sensitivity exhaustive").says(told);
+    }
+}
+
+#[test]
+fn a_refusal_never_becomes_a_summary() {
+    let source = "public class Kiln {\n    public void anneal() { request.run(); }\n}\n";
+    for (answer, is_written) in
+        [("I'm sorry, but that request is not allowed.", false), ("Not possible.", false), ("Anneals the glass.", true)]
+    {
+        let (server, mut repo) = (FakeLlm::saying(answer), Repo::new());
+        repo.env.extend(server.env());
+        repo.commit("Kiln.java", source);
+        repo.sh("docmend describe --write").exits(0);
+        assert_eq!(repo.read("Kiln.java").contains(answer), is_written, "{answer}");
+    }
+}
+
+#[test]
+fn augmenting_stops_where_the_llm_fails_or_is_missing() {
+    let (server, mut repo) = (FakeLlm::scripted(|_, _| failure(200, ("x", ""), "no credit left")), Repo::new());
+    let update = json!({"old_code": "int size();", "new_code": "long size();", "old_comment": "@return an int"});
+    repo.write("updates.jsonl", update.to_string());
+    repo.sh("docmend dataset augment updates.jsonl").exits(2).says("no LLM is set");
+    repo.env.extend(server.env());
+    assert_eq!(repo.sh("docmend dataset augment updates.jsonl").exits(2).says("no credit left").stdout, "");
+}
+
+#[test]
+fn learning_reads_again_what_a_filter_or_a_shallow_clone_hid() {
+    let repo = Repo::new();
+    repo.commit("Pool.java", OLD);
+    repo.commit("Pool.java", NEW.replace("/** @return true if a connection was free */", REPAIR));
+    repo.sh("docmend learn --exclude '*.java'").says("holds 0");
+    repo.sh("docmend learn").says("Learned 1 new example");
+    repo.sh("git clone -q --depth 1 file://$PWD ../shallow && cd ../shallow && docmend learn").says("holds 0");
+    repo.sh("cd ../shallow && git fetch -q --unshallow && docmend learn").says("Learned 1 new example");
 }
 
 #[test]

@@ -8,7 +8,6 @@ use crate::{diff, words};
 
 const OPEN: &str = "<answer>";
 pub const CLOSE: &str = "</answer>";
-const UNCHANGED: &str = "unchanged";
 /// An answer may be twice as long as the old part, and this many words more.
 const MORE_WORDS: usize = 40;
 const MAX_REASON_WORDS: usize = 40;
@@ -26,11 +25,37 @@ impl Answer {
 }
 
 /// The reply without its reasoning, and whether the model marked where the answer is.
-fn payload(reply: &str) -> (&str, bool) {
-    let reply = reply.rsplit("</think>").next().unwrap_or(reply);
-    let marked = reply.split_once(CLOSE).map(|(before, _)| before.rsplit(OPEN).next().unwrap_or(before));
+fn payload<'a>(reply: &'a str) -> (&'a str, bool) {
+    let last = |text: &str, mark: &str| text.to_ascii_lowercase().rfind(mark);
+    let after = |text: &str, mark: &str| last(text, mark).map_or(0, |at| at + mark.len());
+    let reply = &reply[after(reply, "</think>")..];
+    let reply = &reply[..last(reply, "<think>").unwrap_or(reply.len())];
+    let between = |text: &'a str, open, close| {
+        let before = &text[..text.to_ascii_lowercase().find(close)?];
+        Some(&before[after(before, open)..])
+    };
+    // The prompt has the old text between these marks, and some models echo them.
+    let answer = between(reply, OPEN, CLOSE);
+    let marked = between(answer.unwrap_or(reply), "<part>", "</part>").or(answer);
     let fenced = || Some(reply.split("```").nth(1)?.split_once('\n')?.1);
-    marked.or_else(fenced).map_or((reply.rsplit(OPEN).next().unwrap_or(reply), false), |inner| (inner, true))
+    marked.or_else(fenced).map_or((&reply[after(reply, OPEN)..], false), |inner| (inner, true))
+}
+
+/// "UNCHANGED", also with a reason or in other words.
+fn says_unchanged(text: &str) -> bool {
+    let said = words::split(text).join(" ");
+    text.trim_start().starts_with("UNCHANGED")
+        || ["unchanged", "none", "no change", "no changes", "no change needed", "no changes needed"].contains(&&*said)
+}
+
+/// The model speaks of itself, as in a refusal or a remark on its work.
+fn is_personal(text: &str) -> bool {
+    let mut words = text.split([' ', '(', ',']).tuple_windows();
+    words.any(|(word, next)| {
+        (word == "I" && next.starts_with(char::is_lowercase))
+            || ["I'", "I’"].iter().any(|start| word.starts_with(start))
+            || word.eq_ignore_ascii_case("sorry")
+    })
 }
 
 /// A line without the stars and slashes of a doc comment.
@@ -64,7 +89,7 @@ pub fn read_update(reply: &str, old: &Part) -> Option<Answer> {
         .find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote).filter(|inner| !inner.contains(quote)));
     let new = Part::alone(quoted.unwrap_or(&text));
     let new_words = words::split(&new.text);
-    if new_words == [UNCHANGED] || (new_words == old_words && !old_words.is_empty()) {
+    if says_unchanged(&new.text) || (new_words == old_words && !old_words.is_empty()) {
         return Some(Answer::Unchanged);
     }
     // A marked answer may be the description alone.
@@ -74,7 +99,8 @@ pub fn read_update(reply: &str, old: &Part) -> Option<Answer> {
     }
     // A refusal or a remark shares little with the part.
     let is_about_it =
-        is_marked || old.tag().is_some() || old_words.is_empty() || diff::similarity(&old_words, &new_words) >= 0.3;
+        (is_marked || old.tag().is_some() || old_words.is_empty() || diff::similarity(&old_words, &new_words) >= 0.3)
+            && (!is_personal(&new.text) || is_personal(&old.text));
     let is_fit =
         new.tag() == old.tag() && !new.description().is_empty() && new_words.len() <= 2 * old_words.len() + MORE_WORDS;
     (is_about_it && is_fit && is_harmless(&new.text, &old.text)).then(|| Answer::Text(escaped(&new.text, &old.text)))
@@ -134,15 +160,21 @@ fn is_harmless(text: &str, old: &str) -> bool {
         && braces(text) == braces(old)
 }
 
-/// Lines such as `2: it now throws`, as indexes below `count` with their reasons.
-pub fn read_doubts(reply: &str, count: usize) -> Vec<(usize, String)> {
+/// Lines such as `2: it now throws`, as indexes below `count` with their reasons; `None` for any other reply.
+pub fn read_doubts(reply: &str, count: usize) -> Option<Vec<(usize, String)>> {
     let doubt = |line: &str| {
-        let (number, reason) = line.split_once(':')?;
-        let index = number.trim().parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < count)?;
-        let reason = reason.split_whitespace().take(MAX_REASON_WORDS).join(" ");
-        (!reason.is_empty() && markup::is_inert(&reason)).then(|| (index, format!("the LLM says: {reason}")))
+        let line = line.trim_start_matches([' ', '-', '*']).trim_start_matches("Part ");
+        let (number, reason) = line.split_once([':', '.', ')'])?;
+        let index =
+            number.trim_matches([' ', '*']).parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < count)?;
+        let reason = reason.trim_start_matches('*').split_whitespace().take(MAX_REASON_WORDS).join(" ");
+        (!reason.is_empty() && markup::is_inert(&reason)).then_some((index, reason))
     };
-    payload(reply).0.lines().filter_map(doubt).unique_by(|(index, _)| *index).collect()
+    let payload = payload(reply).0;
+    let listed = payload.lines().filter_map(doubt).unique_by(|(index, _)| *index).collect_vec();
+    let is_read = !listed.is_empty() || says_unchanged(payload);
+    let doubts = listed.into_iter().filter(|(_, reason)| !says_unchanged(reason));
+    is_read.then(|| doubts.map(|(index, reason)| (index, format!("the LLM says: {reason}"))).collect())
 }
 
 /// A number from 1 to `count`, as an index.

@@ -1,10 +1,10 @@
 //! Sends one prompt: from the cache, or with retries that respect the server and the budget.
 
 use std::io::Read;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use reqwest::StatusCode;
 use reqwest::header::HeaderMap;
 
@@ -54,19 +54,42 @@ impl Client {
 
     pub fn ask(&self, prompt: &Prompt) -> Option<String> {
         let entry = Entry::new(&self.settings, prompt);
-        entry.read().or_else(|| self.ask_server(prompt).inspect(|answer| entry.write(answer)))
+        // An empty answer may be a passing fault, so it is asked for again.
+        let cached = entry.read().filter(|answer| !answer.trim().is_empty());
+        cached.or_else(|| self.ask_server(prompt).inspect(|answer| entry.write(answer)))
     }
 
     pub fn probe(&self, prompt: &Prompt) -> Result<()> {
-        self.ask_server(prompt).map(drop).ok_or_else(|| anyhow!(self.budget.problem().unwrap_or_default()))
+        let answer = self.ask_server(prompt).ok_or_else(|| anyhow!(self.budget.problem().unwrap_or_default()))?;
+        ensure!(!answer.trim().is_empty(), "its answer is empty or cut off");
+        Ok(())
+    }
+
+    fn refused(&self) -> MutexGuard<'_, Refused> {
+        self.refused.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn learn(&self, refused: Refused) {
+        let mut known = self.refused();
+        *known = known.and(refused);
     }
 
     fn ask_server(&self, prompt: &Prompt) -> Option<String> {
-        let mut retries = 0;
+        // A longer limit is this prompt's own until it has helped, since a small context window refuses it.
+        let (mut retries, mut longer) = (0, None);
         loop {
-            let (problem, is_final) = match self.send(prompt, self.budget.take()?) {
+            let refused = self.refused().and(longer.unwrap_or_default());
+            let (problem, is_final) = match self.send(prompt, refused, self.budget.take()?) {
                 Ok(reply) => {
                     self.budget.succeed(reply.tokens);
+                    if reply.needs_room
+                        && let Some(more) = refused.with_longer_limit()
+                    {
+                        longer = Some(more);
+                        continue;
+                    } else if !reply.text.is_empty() {
+                        self.learn(refused);
+                    }
                     return Some(reply.text);
                 }
                 Err(Failure::Adjusted) => continue,
@@ -92,14 +115,13 @@ impl Client {
         }
     }
 
-    fn send(&self, prompt: &Prompt, timeout: Duration) -> Result<Reply, Failure> {
+    fn send(&self, prompt: &Prompt, refused: Refused, timeout: Duration) -> Result<Reply, Failure> {
         let http = self.http.get_or_init(|| {
             // A redirect would carry the code, and a key in a custom header, to a host that the user never named.
             let builder = reqwest::blocking::Client::builder().redirect(reqwest::redirect::Policy::none());
             if self.settings.is_local() { builder.no_proxy() } else { builder }.build()
         });
         let http = http.as_ref().map_err(|error| Failure::Final(error.to_string()))?;
-        let refused = *self.refused.lock().unwrap_or_else(PoisonError::into_inner);
         let response =
             protocol::request(http, &self.settings, prompt, refused).timeout(timeout).send().map_err(|error| {
                 match error {
@@ -119,16 +141,18 @@ impl Client {
             .read_to_string(&mut body)
             .map_err(|_| Failure::Passing("its answer broke off".into(), None))?;
         if status.is_success() {
-            let reply = serde_json::from_str(&body).ok().and_then(|json| protocol::reply(self.settings.api, &json));
-            return reply.ok_or_else(|| Failure::Final("its answer is no chat reply; check the URL".into()));
+            let json: serde_json::Value = serde_json::from_str(&body).unwrap_or_default();
+            return protocol::reply(self.settings.api, &json).ok_or_else(|| match json.get("error") {
+                Some(_) => Failure::Final(format!("it answered: {}", protocol::error_message(&body))),
+                None => Failure::Final("its answer is no chat reply; check the URL".into()),
+            });
         }
         let problem = format!("it answered {}: {}", status.as_u16(), protocol::error_message(&body));
         let is_passing = matches!(status.as_u16(), 408 | 409 | 429 | 500..) && !body.contains("insufficient_quota");
         Err(match status {
             _ if should_retry.unwrap_or(is_passing) => Failure::Passing(problem, pause),
             StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY if refused.after(&body) != refused => {
-                let mut shared = self.refused.lock().unwrap_or_else(PoisonError::into_inner);
-                *shared = shared.and(refused.after(&body));
+                self.learn(refused.after(&body));
                 Failure::Adjusted
             }
             StatusCode::BAD_REQUEST | StatusCode::PAYLOAD_TOO_LARGE | StatusCode::UNPROCESSABLE_ENTITY => {

@@ -10,11 +10,13 @@ mod protocol;
 pub use answer::{Answer, read_update};
 use client::Client;
 use itertools::Itertools;
+use prompt::Prompt;
 
 use crate::java::{CodeChange, Member};
 use crate::javadoc::{Comment, Part, Prose};
 use crate::request::Request;
 use crate::settings::LlmSettings;
+use crate::{threads, words};
 
 /// LLMCup asks once with each number of examples.
 const SHOTS: [usize; 4] = [0, 1, 3, 5];
@@ -44,14 +46,11 @@ impl Llm {
             .map(|&shots| prompt::update(change, prose, &examples[..shots.min(examples.len())], room))
             .unique();
         let mut updates = Updates::default();
-        for reply in crate::threads::side_by_side(prompts.collect(), SHOTS.len(), |prompt| self.client.ask(&prompt))
-            .into_iter()
-            .flatten()
-        {
-            match read_update(&reply, prose.part) {
-                Some(Answer::Text(text)) => updates.texts.push(text),
-                Some(Answer::Unchanged) => updates.unchanged += 1,
-                None => self.client.budget.drop_answer(),
+        let ask = |prompt| self.ask(&prompt, |reply| read_update(reply, prose.part));
+        for answer in threads::side_by_side(prompts.collect(), SHOTS.len(), ask).into_iter().flatten() {
+            match answer {
+                Answer::Text(text) => updates.texts.push(text),
+                Answer::Unchanged => updates.unchanged += 1,
             }
         }
         updates
@@ -59,26 +58,38 @@ impl Llm {
 
     /// The parts that the LLM finds wrong after the change: each one's index, and why.
     pub fn doubts(&self, change: &CodeChange, parts: &[&str]) -> Vec<(usize, String)> {
-        let reply = self.client.ask(&prompt::doubts(change, parts, self.client.prompt_room()));
-        reply.map(|reply| answer::read_doubts(&reply, parts.len())).unwrap_or_default()
+        let prompt = prompt::doubts(change, parts, self.client.prompt_room());
+        self.ask(&prompt, |reply| answer::read_doubts(reply, parts.len())).unwrap_or_default()
     }
 
     /// A description for a tag that starts with `head`.
     pub fn new_tag(&self, change: &CodeChange, comment: &Comment, head: &str) -> Option<String> {
-        let reply = self.client.ask(&prompt::new_tag(change, comment, head, self.client.prompt_room()))?;
-        let tag = Part::alone(&read_update(&reply, &Part::alone(head))?.text()?);
+        let prompt = prompt::new_tag(change, comment, head, self.client.prompt_room());
+        let tag = Part::alone(&self.ask(&prompt, |reply| read_update(reply, &Part::alone(head)))?.text()?);
         (tag.argument() == Part::alone(head).argument()).then(|| tag.description().to_owned())
     }
 
     pub fn summary_of(&self, member: Member) -> Option<String> {
-        let reply = self.client.ask(&prompt::summary(member, self.client.prompt_room()))?;
-        read_update(&reply, &Part::alone(""))?.text()
+        let own = words::stems(&format!("{} {}", member.owner, member.source()));
+        let is_about_it =
+            |text: &String| words::stems(text).iter().any(|stem| own.contains(stem) && !words::is_filler(stem));
+        let read = |reply: &str| read_update(reply, &Part::alone(""))?.text().filter(is_about_it);
+        self.ask(&prompt::summary(member, self.client.prompt_room()), read)
     }
 
     /// The index of the text that the LLM itself finds best: the paper's self-ranking baseline.
     pub fn favourite(&self, change: &CodeChange, prose: &Prose, texts: &[&str]) -> Option<usize> {
-        let reply = self.client.ask(&prompt::favourite(change, prose, texts, self.client.prompt_room()))?;
-        answer::read_number(&reply, texts.len())
+        let prompt = prompt::favourite(change, prose, texts, self.client.prompt_room());
+        self.ask(&prompt, |reply| answer::read_number(reply, texts.len()))
+    }
+
+    /// A reply that `read` makes nothing of is counted, so that the run's last line tells of it.
+    fn ask<T>(&self, prompt: &Prompt, read: impl Fn(&str) -> Option<T>) -> Option<T> {
+        let answer = read(&self.client.ask(prompt)?);
+        if answer.is_none() {
+            self.client.budget.drop_answer();
+        }
+        answer
     }
 
     /// Sends one small request, past the cache.

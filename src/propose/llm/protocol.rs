@@ -8,7 +8,7 @@ use crate::settings::{Api, LlmSettings};
 
 const TEMPERATURE: f64 = 0.2;
 pub const ANSWER_TOKENS: usize = 300;
-/// Models that take `max_completion_tokens` count their reasoning against it.
+/// For models whose reasoning counts against the limit.
 const REASONING_TOKENS: usize = 4000;
 
 /// The parameters that the server has refused.
@@ -16,6 +16,8 @@ const REASONING_TOKENS: usize = 4000;
 pub struct Refused {
     temperature: bool,
     max_tokens: bool,
+    /// It takes the usual limit, but uses it up before the answer.
+    short_limit: bool,
 }
 
 impl Refused {
@@ -26,11 +28,20 @@ impl Refused {
         Self {
             temperature: self.temperature || error.contains("temperature"),
             max_tokens: self.max_tokens || names_limit,
+            ..self
         }
     }
 
+    pub fn with_longer_limit(self) -> Option<Self> {
+        (!self.max_tokens && !self.short_limit).then_some(Self { short_limit: true, ..self })
+    }
+
     pub fn and(self, other: Self) -> Self {
-        Self { temperature: self.temperature || other.temperature, max_tokens: self.max_tokens || other.max_tokens }
+        Self {
+            temperature: self.temperature || other.temperature,
+            max_tokens: self.max_tokens || other.max_tokens,
+            short_limit: self.short_limit || other.short_limit,
+        }
     }
 }
 
@@ -43,6 +54,7 @@ pub fn request(client: &Client, settings: &LlmSettings, prompt: &Prompt, refused
     body["model"] = settings.model.as_str().into();
     match refused.max_tokens && settings.api != Api::Anthropic {
         true => body["max_completion_tokens"] = REASONING_TOKENS.into(),
+        false if refused.short_limit => body["max_tokens"] = REASONING_TOKENS.into(),
         false => body["max_tokens"] = ANSWER_TOKENS.into(),
     }
     if !refused.temperature {
@@ -70,6 +82,8 @@ pub fn request(client: &Client, settings: &LlmSettings, prompt: &Prompt, refused
 pub struct Reply {
     /// Of an answer that was cut off, only as much as is complete.
     pub text: String,
+    /// The limit of tokens left no answer.
+    pub needs_room: bool,
     /// Tokens in and out.
     pub tokens: [u64; 2],
 }
@@ -91,7 +105,8 @@ pub fn reply(api: Api, body: &Value) -> Option<Reply> {
     {
         text.truncate(text.find(super::answer::CLOSE).map_or(0, |at| at + super::answer::CLOSE.len()));
     }
-    Some(Reply { text, tokens: usage.map(|field| body["usage"][field].as_u64().unwrap_or(0)) })
+    let needs_room = text.is_empty() && (stop == "length" || stop == "max_tokens");
+    Some(Reply { text, needs_room, tokens: usage.map(|field| body["usage"][field].as_u64().unwrap_or(0)) })
 }
 
 /// The server's own words for an error.
