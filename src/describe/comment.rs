@@ -2,11 +2,17 @@
 
 use itertools::Itertools;
 
-use crate::java::{JavaFile, Member, Shape, erase};
+use crate::java::{JavaFile, Member, Parameter, Shape, erase};
 use crate::javadoc::{Comment, Edit, Style};
 use crate::propose::editor::spelled_out;
 use crate::propose::wording::Wordings;
 use crate::text;
+
+const USUAL_CAUSES: [(&str, &str); 3] = [
+    ("IOException", "if an I/O error occurs"),
+    ("InterruptedException", "if the thread is interrupted"),
+    ("SQLException", "if the database reports an error"),
+];
 
 #[derive(Clone, Copy)]
 pub struct Habits {
@@ -45,11 +51,18 @@ pub fn write(member: Member, summary: &str, habits: Habits, wordings: &Wordings,
         Some(format!("{head} {}", wordings.describe(member, &blank, &head).or(plain)?))
     };
     let the = |name: &str| Some(format!("the {}", spelled_out(name)));
-    let types = member.type_parameters.iter().map(|p| tag(format!("@param <{}>", p.name), None));
+    let role_of = |variable: &str| match member.parameters.iter().find(|p| p.ty == variable) {
+        Some(parameter) => Some(format!("the type of {{@code {}}}", parameter.name)),
+        None => (member.returns() == Some(variable)).then(|| "the type of the result".to_owned()),
+    };
+    let types = member.type_parameters.iter().map(|p| tag(format!("@param <{}>", p.name), role_of(&p.name)));
+    // `c` says less than `Connection`, but `x` more than `int`, and `id` more than `K`.
+    let is_telling =
+        |p: &Parameter| p.name.len() > 2 || p.name == "id" || p.ty.len() < 3 || Shape::of(&p.ty) == Shape::Number;
     let parameters = member
         .parameters
         .iter()
-        .map(|p| tag(format!("@param {}", p.name), the(if p.name.len() > 2 { &p.name } else { &p.ty })));
+        .map(|p| tag(format!("@param {}", p.name), the(if is_telling(p) { &p.name } else { &p.ty })));
     let result = member.returns().map(|ty| {
         let rest =
             |verbs: &[&str]| verbs.iter().find_map(|verb| Some(summary.strip_prefix(verb)?.trim_end_matches('.')));
@@ -57,11 +70,17 @@ pub fn write(member: Member, summary: &str, habits: Habits, wordings: &Wordings,
         let tested =
             || rest(&["Checks if ", "Checks whether ", "Tests whether "]).map(|rest| format!("whether {rest}"));
         let article = if member.returns_itself() { "this" } else { "the" };
-        // "the int" tells a reader nothing.
-        let typed = || (Shape::of(ty) == Shape::Other).then(|| format!("{article} {}", spelled_out(&erase(ty))));
+        // "the int" and "the t" tell a reader nothing.
+        let typed = || match erase(ty) {
+            variable if variable.len() < 3 => Some("the result".to_owned()),
+            class => (Shape::of(ty) == Shape::Other).then(|| format!("{article} {}", spelled_out(&class))),
+        };
         tag("@return".to_owned(), named.or_else(tested).or_else(typed))
     });
-    let exceptions = member.throws.iter().map(|ty| tag(format!("@throws {}", erase(ty)), None));
+    let usual_cause =
+        |name: &str| USUAL_CAUSES.iter().find(|(known, _)| *known == name).map(|(_, cause)| (*cause).to_owned());
+    let exceptions =
+        member.throws.iter().map(|ty| erase(ty)).map(|name| tag(format!("@throws {name}"), usual_cause(&name)));
     let tags = itertools::chain!(types, parameters, result, exceptions).flatten().filter(|_| habits.has_tags);
     let edits = [Edit::replace(0, 0..1, summary)]
         .into_iter()

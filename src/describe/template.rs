@@ -79,7 +79,7 @@ impl Frames {
     }
 }
 
-const NOT_NOUNS: &str = "and as at by for from if in into on or to with without";
+const NOT_NOUNS: &str = "all and any as at by for from if in into on or to with without";
 
 const VERBS: &str = "add append apply calculate cancel check clear close compute convert copy decode delete disable \
     enable encode execute extract fetch find format generate handle initialize insert load open parse print process \

@@ -157,6 +157,21 @@ fn describe_gives_a_fields_comment_to_its_accessors_in_a_file_that_is_not_tracke
 }
 
 #[test]
+fn describe_has_words_for_type_parameters_short_names_and_common_exceptions() {
+    let repo = Repo::new();
+    let members = "/** Reads the value. */\npublic int readValue() { return value; }\n\
+        public <T> T readValue(Connection c, int x) throws IOException { return c.read(x); }";
+    repo.write("Hall.java", format!("public class Hall {{\n{members}\n}}\n"));
+    repo.sh("docmend describe")
+        .exits(0)
+        .says("@param <T> the type of the result")
+        .says("@param c the connection")
+        .says("@param x the x")
+        .says("@return the result")
+        .says("@throws IOException if an I/O error occurs");
+}
+
+#[test]
 fn doctor_says_how_to_mend_each_fault() {
     let mut repo = Repo::new();
     repo.sh("docmend doctor").exits(1).says("docmend install");
