@@ -66,7 +66,8 @@ pub fn check(change: &CodeChange) -> Vec<InlineFault> {
     if renames.is_empty() { Vec::new() } else { body_comments(new).filter_map(fault).collect() }
 }
 
-/// The parameters that were renamed, and the locals whose declaration changed only in its name.
+/// The parameters that were renamed, and the locals and the variables of lambdas, patterns and
+/// `catch` clauses whose declaration changed only in its name.
 fn renames<'a>(change: &'a CodeChange) -> Vec<(&'a str, &'a str)> {
     let parameters = change
         .parameters
@@ -79,7 +80,8 @@ fn renames<'a>(change: &'a CodeChange) -> Vec<(&'a str, &'a str)> {
         let ty = tokens.get(hunk.old.start.checked_sub(1)?)?;
         let follows_type =
             (ty.kind == TokenKind::Word && !["return", "case"].contains(&ty.text)) || [">", "]"].contains(&ty.text);
-        let is_declaration = follows_type && ["=", ":", ";"].contains(&tokens.get(hunk.old.end)?.text);
+        let next = tokens.get(hunk.old.end)?.text;
+        let is_declaration = (follows_type && ["=", ":", ";", ")", ",", "&&"].contains(&next)) || next == "->";
         (is_declaration && new.kind == TokenKind::Word && !change.old.has(new.text)).then_some((old.text, new.text))
     };
     let all = parameters.chain(change.hunks.iter().filter_map(local));

@@ -93,7 +93,10 @@ impl List<'_> {
             None => {
                 let fault = Fault::certain(removed, format!("`@param {argument}` names a {noun} that is gone"));
                 // The description may be all that there is to know about a new parameter that lacks one.
-                let nothing_to_inherit = self.change.added.iter().all(|new| self.tag(case, new).is_some());
+                let replacements =
+                    self.change.gone.iter().filter_map(|(_, next)| next.as_ref()).filter(|next| !next.is_rename);
+                let mut heirs = self.change.added.iter().chain(replacements.map(|next| &next.name));
+                let nothing_to_inherit = heirs.all(|new| self.tag(case, new).is_some());
                 Some(fault.suggesting([Edit::Remove { part: tag }]).safe_if(nothing_to_inherit))
             }
         }

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::{Case, Fault, Need, Rule};
-use crate::java::{CodeChange, Lineage, Member, erase};
-use crate::javadoc::{Edit, Part, markup};
-use crate::propose::editor::with_fitting_articles;
-use crate::text::{self, Splice};
+use crate::java::{CodeChange, Lineage, Member, Side, erase};
+use crate::javadoc::{Edit, Part, Prose, markup};
+use crate::propose::editor;
+use crate::text::Splice;
 use crate::words;
 
 pub fn check(case: &Case) -> Vec<Fault> {
@@ -19,7 +20,7 @@ pub fn check(case: &Case) -> Vec<Fault> {
     let mut declared: Vec<_> = new.throws.iter().map(|ty| erase(ty)).filter(is_news).collect();
     let (old_thrown, new_thrown) = (change.old.thrown(), change.new.thrown());
 
-    let mut faults = Vec::new();
+    let (mut faults, mut successors) = (Vec::new(), FxHashMap::default());
     for (index, tag) in case.comment.tags("throws") {
         let Some(spelling) = tag.argument() else { continue };
         let name = erase(spelling);
@@ -39,7 +40,10 @@ pub fn check(case: &Case) -> Vec<Fault> {
                 && !documented.contains(other)
                 && !moved(change, &name)
         });
-        let successor = swapped.or_else(|| declared.first().cloned());
+        let wrapper = wrapper(change, &name).map(str::to_owned);
+        // Several tags for one exception share its fate.
+        let successor =
+            successors.entry(name).or_insert_with(|| swapped.or(wrapper).or_else(|| declared.first().cloned()));
         if let Some(fault) = left_behind(case, (index, tag), spelling, successor.as_deref(), was_thrown) {
             declared.retain(|other| fault.rule != Rule::ThrowsReplaced || Some(other) != successor.as_ref());
             faults.push(fault);
@@ -104,12 +108,13 @@ fn left_behind(
         }
     };
     let is_swapped = was_thrown && successor.is_some_and(|other| thrown.contains(&other));
+    let is_wrapped = was_allowed && wrapper(&case.change, &name).is_some();
     let is_likely = !successor.is_some_and(still_covers)
         && match is_checked {
             Some(true) => false,
             Some(false) => is_swapped,
             // It may be unchecked, and then a method of the same file may still throw it.
-            None => is_swapped || (was_allowed && !may_throw(new, None) && !new.file.uses(&name)),
+            None => is_swapped || is_wrapped || (was_allowed && !may_throw(new, None) && !new.file.uses(&name)),
         };
     let verdict = match (is_proven, is_likely) {
         (true, _) => Fault::certain,
@@ -127,8 +132,24 @@ fn left_behind(
         }
         None => verdict(Rule::ThrowsRemoved, format!("`@throws {name}` is left, but the method no longer declares it"))
             .suggesting([Edit::Remove { part: tag.0 }])
-            .safe_if(true),
+            // Older code lists several in one tag.
+            .safe_if(!tag.1.text[..tag.1.description_start()].contains(',')),
     })
+}
+
+/// What a new `catch` clause for the exception throws in its place.
+fn wrapper<'a>(change: &CodeChange<'a>, exception: &str) -> Option<&'a str> {
+    let in_place = |side: &Side<'a>| {
+        let mut clauses = side.tokens.split(|token| token.text == "catch").skip(1);
+        let clause = clauses
+            .find(|clause| clause.iter().take_while(|token| token.text != ")").any(|token| token.text == exception))?;
+        let mut block = clause.iter().map(|token| token.text).take_while(|&text| text != "}").tuple_windows();
+        block.find_map(|code| match code {
+            ("throw", "new", class, "(") => Some(class),
+            _ => None,
+        })
+    };
+    in_place(&change.new).filter(|&class| class != exception && in_place(&change.old).is_none())
 }
 
 /// Whether the method now calls another of its file that has the exception.
@@ -148,9 +169,13 @@ fn mentions(case: &Case, old: &str, new: &str) -> Vec<Edit> {
                 && !part.text[..name.start].ends_with('.')
                 && !part.text[name.end..].starts_with('#')
         };
-        let splices = markup::identifiers(&part.text).into_iter().filter(is_mention).map(|name| Splice::new(name, new));
-        let text = with_fitting_articles(&text::splice(&part.text, &splices.collect_vec()), &part.text);
-        Edit::rewrite(index, &part.text, &text)
+        let splices = markup::identifiers(&part.text)
+            .into_iter()
+            .filter(is_mention)
+            .map(|name| Splice::new(name, new))
+            .collect_vec();
+        let text = (!splices.is_empty()).then(|| editor::edited(&Prose::new(part), &splices)).flatten();
+        text.map(|text| Edit::rewrite(index, &part.text, &text)).unwrap_or_default()
     };
     parts.filter(|_| !case.change.new.has(old)).flat_map(in_part).collect()
 }

@@ -159,6 +159,7 @@ impl Engine {
         pairs.iter().try_for_each(|&pair| check.add_change(pair))?;
         check.add_changed_values(&pairs);
         let lost = Lost { members: links::breaks(old, &pairs), classes: links::classes::renamed(&pairs) };
+        check.add_renamed_members(&pairs, &lost.members);
         check.add_links(&Links::new(lost.members.iter().chain(&foreign.members)));
         let from_others =
             foreign.classes.iter().filter(|class| !lost.classes.contains(class) && class.is_meant_in(new));

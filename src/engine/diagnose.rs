@@ -7,6 +7,7 @@ use super::Engine;
 use crate::detect::learned::{self, Evidence};
 use crate::detect::prose::Clue;
 use crate::detect::{self, Case, Fault, Need};
+use crate::java::Kind;
 use crate::javadoc::markup;
 use crate::rule::Rule;
 
@@ -17,7 +18,8 @@ impl Engine {
     /// `weigh` lets a caller that knows more drop a clue, or change its strength.
     pub fn diagnose(&self, case: &Case, weigh: impl Fn(Clue) -> Option<Clue>) -> Result<Vec<Fault>> {
         let mut faults = detect::tag_faults(case);
-        let Some(previous) = case.previous.as_ref().filter(|_| !case.change.pair.new.is_type()) else {
+        let has_behaviour = matches!(case.change.pair.new.kind, Kind::Method | Kind::Constructor | Kind::Field);
+        let Some(previous) = case.previous.as_ref().filter(|_| has_behaviour) else {
             return Ok(faults);
         };
         // The detector knows only methods, so a field's comment is held against its value and nothing else.

@@ -8,7 +8,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::Engine;
-use crate::detect::links::{Links, classes::RenamedClass};
+use crate::detect::links::{Break, Links, classes::RenamedClass, mentions};
 use crate::detect::{Case, Fault, defaults, inline};
 use crate::finding::{Finding, Reason, Repair};
 use crate::git::Origin;
@@ -106,11 +106,22 @@ impl<'a> FileCheck<'a> {
 
     /// Checks the comments that may state the value of a field which changed.
     pub fn add_changed_values(&mut self, pairs: &[Pair]) {
-        for (member, fault) in defaults::check(pairs) {
+        self.add_to_others(defaults::check(pairs));
+    }
+
+    /// Faults in other comments than the changed declaration's own.
+    fn add_to_others(&mut self, faults: Vec<(Member, Fault)>) {
+        for (member, fault) in faults {
             if self.covers(member) && !self.engine.checks.disabled.contains(&fault.rule) {
-                self.faults.docs.entry(member.index).or_default().push((fault, Vec::new()));
+                // The repair is exact, so it goes before any rewording of the same words.
+                self.faults.docs.entry(member.index).or_default().insert(0, (fault, Vec::new()));
             }
         }
+    }
+
+    /// Checks the comments that may name a renamed member of this file without a link.
+    pub fn add_renamed_members(&mut self, pairs: &[Pair], breaks: &[Break]) {
+        self.add_to_others(mentions::check(pairs, breaks));
     }
 
     pub fn add_links(&mut self, links: &Links) {

@@ -58,7 +58,8 @@ impl<'a> Vetting<'a> {
             && self.is_mended(&new)
             && !self.redirects_a_link(&new)
             && (ranked.is_given || !(self.links_to_a_stranger(&new) || self.invents_a_path(&new)))
-            && (ranked.is_given || (self.keeps_the_sense(&new) && !self.doubles_a_name(&new)))
+            && (ranked.is_given
+                || (self.keeps_the_sense(&new) && !self.doubles_a_name(&new) && !self.renames_a_namesake(&new)))
             && text::fits_encoding(&ranked.text, &self.change.pair.new.file.text)
     }
 
@@ -124,6 +125,16 @@ impl<'a> Vetting<'a> {
         let names_a_class =
             |path: &&str| path.rsplit_once('.').is_some_and(|(_, name)| name.starts_with(char::is_uppercase));
         paths.filter(names_a_class).any(|path| !is_known(path))
+    }
+
+    /// "The `limit` query parameter" keeps its name for as long as the code has it.
+    fn renames_a_namesake(&self, new: &Part) -> bool {
+        let namesakes = |text: &'_ str| {
+            let spans = markup::code_spans(text).into_iter().filter(|span| markup::is_namesake(&text[span.end..]));
+            spans.map(|span| text[span].to_owned()).collect_vec()
+        };
+        let lives_on = |name: &String| self.change.new.has(name) || self.change.new.has(&format!("\"{name}\""));
+        namesakes(self.old.text()).iter().any(|name| lives_on(name) && !namesakes(&new.text).contains(name))
     }
 
     /// Where the text told two things apart, a swap makes them one: "a `Long` rather than a `Long`".

@@ -20,10 +20,23 @@ pub enum Kind {
     Type,
     /// A field or an enum constant.
     Field,
+    /// What `package-info.java` or `module-info.java` declares.
+    Package,
 }
 
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, schemars::JsonSchema, clap::ValueEnum,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Deserialize,
+    schemars::JsonSchema,
+    clap::ValueEnum,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Visibility {
@@ -82,6 +95,11 @@ impl Declaration {
         self.kind == Kind::Field && self.result.is_none()
     }
 
+    /// Whether a class has a supertype with members of its own.
+    pub fn may_inherit(&self) -> bool {
+        self.supertypes.iter().any(|name| !["Serializable", "Cloneable", "RandomAccess"].contains(&name.as_str()))
+    }
+
     pub fn has_annotation(&self, name: &str) -> bool {
         self.annotations.iter().any(|annotation| annotation == name)
     }
@@ -103,7 +121,7 @@ impl Declaration {
     /// How findings name the declaration: `Pool.grow(int)`.
     pub fn label(&self) -> String {
         match self.kind {
-            Kind::Type | Kind::Field => self.qualified_name(),
+            Kind::Type | Kind::Field | Kind::Package => self.qualified_name(),
             _ => format!("{}({})", self.qualified_name(), self.parameters.iter().map(|p| erase(&p.ty)).join(", ")),
         }
     }

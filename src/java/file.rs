@@ -4,8 +4,9 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use memchr::memmem;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use tree_sitter::{Node, Parser, Tree};
 
 use super::lexer::{self, Token, TokenKind};
@@ -41,7 +42,7 @@ pub struct JavaFile {
     pub imports: Vec<String>,
     /// Blocks that hold nothing for the outline; see [`skeleton::plain_blocks`].
     blocks: Vec<Range<usize>>,
-    words: OnceLock<FxHashSet<Box<str>>>,
+    words: OnceLock<FxHashMap<Box<str>, usize>>,
 }
 
 impl JavaFile {
@@ -93,9 +94,17 @@ impl JavaFile {
 
     /// Whether the name stands anywhere in the code.
     pub fn uses(&self, name: &str) -> bool {
-        let words = || self.tokens.iter().filter(|token| token.kind == TokenKind::Word);
-        let distinct = || words().map(|token| token.text(&self.text)).collect::<FxHashSet<_>>();
-        self.words.get_or_init(|| distinct().into_iter().map(Box::from).collect()).contains(name)
+        self.count(name) > 0
+    }
+
+    /// How often the name stands in the code.
+    pub fn count(&self, name: &str) -> usize {
+        let count_all = || {
+            let words = self.tokens.iter().filter(|token| token.kind == TokenKind::Word);
+            let counts = words.map(|token| token.text(&self.text)).counts_with_hasher(FxBuildHasher);
+            counts.into_iter().map(|(word, count)| (word.into(), count)).collect()
+        };
+        self.words.get_or_init(count_all).get(name).copied().unwrap_or(0)
     }
 
     fn source_of(&self, tokens: &Range<usize>) -> &str {

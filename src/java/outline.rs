@@ -45,6 +45,10 @@ impl Outline {
                 pending.extend(children(node).into_iter().rev().map(|child| (child, parent, kind)));
             }
         }
+        // In any other file, a doc comment above the package is a licence.
+        if outline.declarations.is_empty() {
+            outline.declarations.extend(children(root).into_iter().find_map(|node| reader.package(node)));
+        }
         outline
     }
 }
@@ -97,6 +101,26 @@ impl Reader<'_> {
     /// The dotted name in a package or import declaration.
     fn path(&self, node: Node) -> String {
         self.text(node).rsplit(' ').next().unwrap_or_default().trim_end_matches(';').to_owned()
+    }
+
+    fn package(&self, node: Node) -> Option<Declaration> {
+        let name = match node.kind() {
+            "package_declaration" => self.path(node),
+            "module_declaration" => self.field_text(node, "name")?,
+            _ => return None,
+        };
+        let tokens = self.tokens(node);
+        let mut declaration = Declaration {
+            kind: Kind::Package,
+            name,
+            visibility: Visibility::Public,
+            name_token: tokens.start,
+            body: tokens.end..tokens.end,
+            tokens,
+            ..Declaration::default()
+        };
+        self.read_comments(&mut declaration);
+        Some(declaration)
     }
 
     /// What the node declares: nothing, one thing, or several fields.

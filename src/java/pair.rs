@@ -11,6 +11,8 @@ use crate::{diff, words};
 const MAX_COMPARISONS: usize = 2500;
 /// Enough of a body to recognise it, and a bound on the cost of one comparison.
 const COMPARED_TOKENS: usize = 400;
+/// In tokens: many methods have `{ return size; }`.
+const TELLING_BODY: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Pair<'a> {
@@ -29,6 +31,13 @@ impl Pair<'_> {
     /// Whether both have the same statements, and at least one.
     pub fn has_same_body(self) -> bool {
         self.old.body.len() > 2 && self.old.body_code() == self.new.body_code()
+    }
+
+    /// Whether the file uses the new name just as often as it used the old one, and neither file has both.
+    pub fn is_used_alike(self) -> bool {
+        let [old, new] =
+            [self.old, self.new].map(|member| [self.old, self.new].map(|side| side.file.count(&member.name)));
+        matches!((old, new), ([before, 0], [0, after]) if before == after && before > 1)
     }
 
     /// How alike the bodies are, from 0 to 1; `None` unless both have enough code to tell.
@@ -54,6 +63,20 @@ pub fn pair<'a>(old: &'a JavaFile, new: &'a JavaFile) -> Vec<Pair<'a>> {
     pairing.by_key(|member| Some(identity(member)), InOrder);
     // The class around it was renamed, or it moved to another class of the file.
     pairing.by_key(|member| Some((signature(member), member.doc_text(), member.body_code())), InOrder);
+    // A method took a more exact name, to make room for a new one under the old.
+    let substance = |member: Member<'a>| {
+        let is_telling = member.kind == Kind::Method && member.body.len() > TELLING_BODY;
+        is_telling.then(|| {
+            (
+                member.declaration().owner.as_str(),
+                member.visibility,
+                member.erased_parameters(),
+                member.doc_text(),
+                member.body_code(),
+            )
+        })
+    };
+    pairing.by_key(substance, OnlyUnique);
     pairing.by_likeness(|member| Some(own_name(member)));
     pairing.by_likeness(doc_words);
     pairing.by_likeness(|_| Some(()));
@@ -138,14 +161,17 @@ impl<'a> Pairing<'a> {
     }
 }
 
-/// An enum constant in the same place, with the same comment or the same arguments.
-fn is_renamed_constant(Pair { old, new }: Pair) -> bool {
+/// A field in the same place with the same uses, or a constant there with the same comment, arguments or value.
+fn is_renamed_field(pair @ Pair { old, new }: Pair) -> bool {
     let place = |member: Member| member.parent.map(|class| member.index - class);
-    if !old.is_enum_constant() || place(old) != place(new) {
+    if old.kind != Kind::Field || place(old) != place(new) {
         return false;
     }
-    let [before, after] = [old, new].map(|member| member.code().skip_while(|&token| token != "(").collect::<Vec<_>>());
-    (old.doc.is_some() && old.doc_text() == new.doc_text()) || (before.len() > 2 && before == after)
+    let [before, after] =
+        [old, new].map(|member| member.code().skip_while(|&token| token != "(" && token != "=").collect::<Vec<_>>());
+    let is_constant = old.is_enum_constant() || !old.name.contains(char::is_lowercase);
+    (before == after && (pair.is_used_alike() || (is_constant && before.len() > 2)))
+        || (is_constant && old.doc.is_some() && old.doc_text() == new.doc_text())
 }
 
 /// How surely the two are one declaration; `None` if they are not.
@@ -169,7 +195,7 @@ fn likeness(pair: Pair) -> Option<f32> {
         (Some(doc), None) => doc >= 0.6 && name > 0.0,
         (_, Some(body)) => body >= 0.85 || (body >= 0.6 && doc.unwrap_or(name) >= 0.5),
         (None, None) if !same_owner || header < 1.0 => false,
-        (None, None) if is_renamed_constant(pair) => true,
+        (None, None) if is_renamed_field(pair) => true,
         (None, None) if old.body.len() > 2 => pair.has_same_body(),
         (None, None) => name >= 0.5 && new.body.len() <= 2 && (old.kind != Kind::Field || same_value()),
     };

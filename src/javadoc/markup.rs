@@ -9,6 +9,10 @@ const SPANS: &[(&str, &str)] =
     &[("{@code ", "}"), ("{@literal ", "}"), ("<code>", "</code>"), ("<tt>", "</tt>"), ("<var>", "</var>"), ("`", "`")];
 /// Older Javadoc sets a parameter's name in italics or bold; anything longer in them is prose.
 const NAME_SPANS: &[(&str, &str)] = &[("<i>", "</i>"), ("<em>", "</em>"), ("<b>", "</b>"), ("'", "'"), ("\"", "\"")];
+/// Things that often share a parameter's name, and keep theirs: "the `limit` query parameter".
+const NAMESAKES: &[&str] =
+    &["field", "property", "header", "column", "attribute", "query parameter", "request parameter"];
+const SQL: &[&str] = &["SELECT", "FROM", "WHERE", "UPDATE", "SET", "INSERT", "INTO", "DELETE", "ORDER", "BY"];
 const LINKS: &[&str] = &["{@link ", "{@linkplain ", "{@value "];
 
 /// The contents of the code spans, in order.
@@ -66,6 +70,11 @@ pub fn variable_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool
                 range.start == span.start && name.len() > 2 && next.starts_with(char::is_lowercase) && !is_operand;
             is_command
                 || text[span.clone()].starts_with(['/', '@'])
+                || text[span.clone()].contains("://")
+                || text[span.clone()]
+                    .split_once(" /")
+                    .is_some_and(|(verb, _)| verb.len() > 2 && verb.chars().all(|c| c.is_ascii_uppercase()))
+                || text[span.clone()].split(' ').filter(|word| SQL.contains(word)).count() > 1
                 || before.ends_with("--")
                 || before.ends_with('?')
                 || is_file
@@ -77,7 +86,7 @@ pub fn variable_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool
         ];
         let is_compound = span.is_some()
             && joined.into_iter().flatten().any(|word| word.starts_with(char::is_alphabetic) && !code_has(word));
-        let is_member = before.ends_with(['.', '#', '@', '/', '&']) || after.starts_with('(');
+        let is_member = before.ends_with(['.', '#', '@', '/', '&']) || after.starts_with('(') || is_namesake(after);
         let is_html = before.ends_with('<') && after.starts_with('>') && name.contains(char::is_lowercase);
         let emphasised = NAME_SPANS.iter().any(|(open, close)| before.ends_with(open) && after.starts_with(close));
         let in_reference = references.iter().any(|reference| reference.range.contains(&range.start));
@@ -85,6 +94,13 @@ pub fn variable_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool
         is_code && !(is_member || is_other_code || is_compound || is_html || in_string || in_reference)
     };
     identifiers(text).into_iter().filter(|range| text[range.clone()] == *name).filter(is_mention).collect()
+}
+
+/// Whether the text after a name makes it something else than a variable.
+pub fn is_namesake(after: &str) -> bool {
+    let unmarked = SPANS.iter().find_map(|(_, close)| after.strip_prefix(close)).unwrap_or(after);
+    let mut rests = NAMESAKES.iter().filter_map(|noun| unmarked.strip_prefix(' ')?.strip_prefix(noun));
+    rests.any(|rest| !rest.starts_with(char::is_alphanumeric))
 }
 
 /// A reference to a member, such as `Pool#grow(int)`.

@@ -132,6 +132,18 @@ pub fn are_related(a: &str, b: &str) -> bool {
     abbreviated || a.concat() == b.concat() || within(&a, &b) || within(&b, &a)
 }
 
+/// Whether a stem is surely a noun where it follows a number.
+pub fn is_counted(stem: &str) -> bool {
+    const COUNTED: &str = "attempt byte character connection day element entry file hour item line message minute \
+        month request retry row second task thread time week worker year";
+    COUNTED.split(' ').any(|noun| noun == stem)
+}
+
+/// A small number as prose spells it out.
+pub fn number_name(digits: &str) -> Option<&'static str> {
+    "zero one two three four five six seven eight nine ten".split(' ').nth(digits.parse().ok()?)
+}
+
 /// "1 file", "2 files".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {}", if count == 1 { noun.to_owned() } else { plural(noun) })

@@ -117,3 +117,22 @@ fn count_in_a_replay() {
     }
     assert_eq!(repo.sh("docmend eval --replay --format json").json()[0]["rows"][0]["share fixed exactly"], 1.0);
 }
+
+#[test]
+fn in_the_comment_of_a_package_or_a_module_are_fixed_but_a_licence_is_left() {
+    let files = |name: &str| {
+        [
+            ("a/package-info.java", format!("/** Start with {{@link a.Pool#{name}(int)}}. */\npackage a;\n")),
+            ("module-info.java", format!("/** Start with {{@link a.Pool#{name}(int)}}. */\nmodule pools {{}}\n")),
+            ("a/Other.java", "/** Licensed as {@link a.Pool#grow(int)} is. */\npackage a;\nclass Other {}\n".into()),
+        ]
+    };
+    for command in ["git add . && docmend fix", "git commit -qam change && docmend audit --fix"] {
+        let repo = Repo::new();
+        files("grow").iter().for_each(|(path, text)| repo.write(path, text));
+        repo.commit("a/Pool.java", POOL);
+        repo.write("a/Pool.java", POOL.replace("grow", "widen"));
+        repo.sh(command).exits(0);
+        files("widen").iter().for_each(|(path, text)| assert_eq!(&repo.read(path), text, "{command}"));
+    }
+}

@@ -107,7 +107,7 @@ impl Break {
                 .map_or((None, false), |later| (later.successor.clone(), self.is_evident && later.is_evident)),
         };
         // Over the years, a superclass or a generator may have come to supply the old member.
-        let is_alone = (class.supertypes.is_empty() || self.old.name == class.name) && !generates_members(today);
+        let is_alone = (!class.may_inherit() || self.old.name == class.name) && !generates_members(today);
         // Where an overload overrides, the superclass likely has the other overloads too.
         let overrides = |member: Member| {
             let is_kin =
@@ -179,14 +179,14 @@ pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
         let class = successors.get(&member.parent?)?.new;
         let pair = successors.get(&member.index).filter(|pair| pair.new.parent == Some(class.index));
         let namesakes = by_name.get(member.name.as_str()).into_iter().flatten().copied();
-        let accessor = accessor(class, *member).filter(|_| pair.is_none() && class.supertypes.is_empty());
+        let accessor = accessor(class, *member).filter(|_| pair.is_none() && !class.may_inherit());
         let is_implicit = match member.kind {
             Kind::Constructor => member.parameters.is_empty() || class.kind == Kind::Record,
             _ => {
                 OBJECT_METHODS.contains(&member.name.as_str()) || class.parameters.iter().any(|p| p.name == member.name)
             }
         };
-        let may_be_inherited = member.kind != Kind::Constructor && !class.supertypes.is_empty();
+        let may_be_inherited = member.kind != Kind::Constructor && class.may_inherit();
         let is_same = pair.is_some_and(|pair| Signature::of(pair.new) == Signature::of(*member));
         if is_same
             || !class.is_type()
@@ -201,10 +201,15 @@ pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
             sole_overload
                 || same_doc
                 || pair.has_same_body()
+                || (member.kind == Kind::Field && pair.is_used_alike())
                 || pair.body_similarity().map_or_else(
                     || {
-                        // An enum constant with the same arguments may still mean something else.
-                        let is_by_name = member.kind == Kind::Method || member.is_enum_constant();
+                        // A constant with the same arguments or value may still mean something else.
+                        let shares_a_word =
+                            words::split(&member.name).iter().any(|word| words::split(&pair.new.name).contains(word));
+                        let is_by_name = member.kind == Kind::Method
+                            || member.is_enum_constant()
+                            || (member.kind == Kind::Field && !shares_a_word);
                         !is_by_name || words::are_related(&member.name, &pair.new.name)
                     },
                     |similarity| similarity >= 0.8,

@@ -2,6 +2,7 @@
 
 mod breaks;
 pub mod classes;
+pub mod mentions;
 
 pub use breaks::{Break, breaks};
 use breaks::{Signature, is_spelled};
@@ -81,8 +82,8 @@ fn resolves(reference: &Reference, name: &str, member: Member, broken: &Break) -
             file.declarations.iter().any(|other| other.parent == Some(class.index) && other.name == name)
         };
         let mut classes = member.ancestors().filter(|scope| scope.is_type());
-        let found = classes
-            .find(|&class| class.qualified_name() == broken.owner || has_own(class) || !class.supertypes.is_empty());
+        let found =
+            classes.find(|&class| class.qualified_name() == broken.owner || has_own(class) || class.may_inherit());
         return found.is_some_and(|class| class.qualified_name() == broken.owner) && declares_owner();
     }
     let qualified = format!("{}.{}", broken.package, broken.owner);

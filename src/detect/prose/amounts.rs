@@ -23,7 +23,7 @@ pub enum Verdict {
     Unknown,
 }
 
-/// A whole number in the code, or a product of several.
+/// A whole number in the code, or a product or a shift of several.
 struct Amount {
     count: u64,
     unit: Option<&'static Unit>,
@@ -162,7 +162,12 @@ fn amounts(side: &Side) -> Vec<Amount> {
         let back = |steps: usize| text(start.wrapping_sub(steps));
         let factors = (start..).step_by(2).take_while(|&at| at == start || text(at - 1) == "*");
         let factors: Vec<_> = factors.map(|at| number(tokens.get(at)?)).collect::<Option<_>>()?;
-        let end = start + 2 * factors.len() - 1;
+        let mut end = start + 2 * factors.len() - 1;
+        let mut count = factors.into_iter().try_fold(1, u64::checked_mul)?;
+        if (text(end), text(end + 1)) == ("<", "<") {
+            count = count.checked_mul(2u64.checked_pow(number(tokens.get(end + 2)?)?.try_into().ok()?)?)?;
+            end += 3;
+        }
         let name = match (back(1), text(end), text(end + 2)) {
             (_, ",", ".") => text(end + 3),
             (_, ",", ")") if text(end + 1).starts_with(char::is_uppercase) => text(end + 1),
@@ -171,14 +176,8 @@ fn amounts(side: &Side) -> Vec<Amount> {
             ("(", ")", _) | ("=", ";", _) => back(2),
             _ => "",
         };
-        Some(Amount {
-            count: factors.into_iter().try_fold(1, u64::checked_mul)?,
-            unit: words::unit(name),
-            tokens: start..end,
-        })
+        Some(Amount { count, unit: words::unit(name), tokens: start..end })
     };
-    (0..tokens.len())
-        .filter(|&at| tokens[at].kind == TokenKind::Number && text(at.wrapping_sub(1)) != "*")
-        .filter_map(amount)
-        .collect()
+    let is_operand = |at: usize| matches!([2, 1].map(|back| text(at.wrapping_sub(back))), [_, "*"] | ["<", "<"]);
+    (0..tokens.len()).filter(|&at| tokens[at].kind == TokenKind::Number && !is_operand(at)).filter_map(amount).collect()
 }

@@ -1,10 +1,13 @@
 //! A `@throws` tag for an unchecked exception whose `throw` statement is gone.
 
+use itertools::Itertools;
+
 use super::Clue;
 use crate::diff::Hunk;
-use crate::java::{CodeChange, CodeToken, Role, erase};
+use crate::java::{CodeChange, CodeToken, Parameter, Role, erase};
 use crate::javadoc::Prose;
 use crate::rule::Rule;
+use crate::words;
 
 pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let name = prose.part.argument().filter(|_| prose.part.tag() == Some("throws")).map(erase)?;
@@ -31,6 +34,16 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     };
     let is_last_source =
         (calls.is_empty() && !change.pair.new.body.is_empty()) || change.hunks.iter().any(returns_instead);
+    // The parameter that the tag is about may be `null` now.
+    let is_welcome = |parameter: &Parameter| {
+        let is_handled = ["==", "!="].iter().any(|test| change.new.has_sequence(&[&parameter.name, test, "null"]));
+        change.old.takes_null(&parameter.name) == Some(false)
+            && change.new.takes_null(&parameter.name).unwrap_or(is_handled && !change.new.has("throw"))
+    };
+    let named = change.pair.new.parameters.iter().filter(|p| !prose.find(&words::stems(&p.name)).is_empty());
+    if is_gone && name == "NullPointerException" && named.exactly_one().is_ok_and(is_welcome) {
+        return Some(clue.strong_if(true));
+    }
     // A call that is new may be the helper that throws it now.
     (is_gone && calls.iter().all(|call| change.old.has(call))).then(|| clue.strong_if(is_last_source && !is_implicit))
 }

@@ -10,9 +10,11 @@ mod names;
 mod nulls;
 mod opposites;
 mod quotes;
+mod routes;
 mod types;
 mod units;
 mod values;
+mod views;
 
 use super::Rule;
 use crate::java::CodeChange;
@@ -108,10 +110,11 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
         types::clues(change, prose),
         Vec::from_iter(opposites::clue(change, prose)),
         names::clues(change, prose),
-        Vec::from_iter(value_clue(change, prose)),
+        Vec::from_iter(routes::clue(change, prose).or_else(|| value_clue(change, prose))),
         mentions::clues(change, prose, still_used),
         nulls::clues(change, prose),
         Vec::from_iter(exception::clue(change, prose)),
+        Vec::from_iter(views::clue(change, prose)),
     ]
     .concat();
     clues.sort_by_key(|clue| !clue.is_strong);

@@ -1,8 +1,10 @@
 //! Promises about `null` that the body no longer keeps.
 
+use itertools::Itertools;
+
 use super::{Clue, speaks_of_result};
 use crate::diff::Hunk;
-use crate::java::{CodeChange, CodeToken, Role, Shape, erase};
+use crate::java::{CodeChange, CodeToken, Role, Shape, Side, erase};
 use crate::javadoc::Prose;
 use crate::propose::editor;
 use crate::rule::Rule;
@@ -109,6 +111,9 @@ fn null_gone(change: &CodeChange, prose: &Prose, promise: &Promise) -> Option<Cl
         (false, false) if falls_back && empty.is_some() => {
             ("null-gone", "now returns an empty value in its place", true)
         }
+        (_, false) if rules_out_null(&change.new) && !rules_out_null(&change.old) => {
+            ("null-gone", "now throws or gives a default in its place", true)
+        }
         // An annotation may only have moved to a bound, or to another checker's.
         (true, false) if change.old.gives_null() => {
             ("null-gone", "no longer returns it", change.hunks.iter().any(is_replaced))
@@ -126,6 +131,34 @@ fn null_gone(change: &CodeChange, prose: &Prose, promise: &Promise) -> Option<Cl
         .map(|value| Splice::new(editor::with_markup(prose.text(), null), format!("an empty {value}")));
     let clue = Clue::new(Rule::StaleNull, kind, format!("the text promises `null`, but the method {now}"));
     Some(clue.strong_if(is_shown && promise.is_outcome).repaired(prose, repair))
+}
+
+/// Whether the one `return` statement gives a value that was just checked, or that has a default.
+fn rules_out_null(side: &Side) -> bool {
+    let Ok(at) = side.tokens.iter().positions(|token| token.text == "return").exactly_one() else { return false };
+    let statement = side.tokens[at + 1..].iter().map(|token| token.text).take_while(|&text| text != ";").collect_vec();
+    let mut depth = 0;
+    let outside_arguments = statement.iter().copied().filter(|&text| {
+        depth += i32::from(text == "(") - i32::from(text == ")");
+        depth == 0 && text != ")"
+    });
+    match outside_arguments.collect_vec()[..] {
+        [.., "orElseThrow"] | ["requireNonNull"] | ["Objects", ".", "requireNonNull"] => !statement.contains(&"?"),
+        [.., "getOrDefault"] => !statement.contains(&"?") && side.tokens[at + statement.len() - 1].value().is_some(),
+        [name] if statement.len() == 1 => {
+            let guard = |brace: &[&str]| {
+                side.find_sequence(&[&["if", "(", name, "==", "null", ")"], brace, &["throw"]].concat())
+            };
+            let is_assigned =
+                |from: &usize| side.tokens[*from..].windows(2).any(|pair| (pair[0].text, pair[1].text) == (name, "="));
+            let is_outermost = |at: &usize| {
+                let count = |brace| side.tokens[..*at].iter().filter(|token| token.text == brace).count();
+                count("{") == count("}") + 1
+            };
+            guard(&[]).or_else(|| guard(&["{"])).filter(is_outermost).is_some_and(|at| !is_assigned(&at))
+        }
+        _ => false,
+    }
 }
 
 fn is_empty(token: &CodeToken) -> bool {

@@ -8,6 +8,10 @@ use crate::rule::Rule;
 use crate::text::Splice;
 use crate::words;
 
+/// "Returns immediately" promises no value.
+const HOW_IT_RETURNS: &[&str] =
+    &["immediately", "quietly", "silently", "normally", "early", "without", "when", "once", "after"];
+
 pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     let tag = prose.part.tag();
     let mut clues = Vec::new();
@@ -138,7 +142,7 @@ impl Retyping<'_> {
             Some(word) => {
                 let is_other_number = is_topic
                     && [before, after] == [Shape::Number; 2]
-                    && ["int", "float", "double"].contains(&old)
+                    && (["int", "float", "double"].contains(&old) || prose.text().contains(&format!("as a {old}")))
                     && word == old
                     && is_called_a(prose, old)
                     && !is_boxed(old, new);
@@ -175,16 +179,16 @@ impl Retyping<'_> {
             _ if before == after && !became_lazy => false,
             (Shape::Nothing, _) => false,
             // "The controller will return" is about something else.
-            (_, Shape::Nothing) => prose
-                .stems
-                .iter()
-                .position(|stem| stem == "return")
-                .is_some_and(|at| at == 0 || ["and", "method", "it", "then"].contains(&&*prose.stems[at - 1])),
+            (_, Shape::Nothing) => prose.stems.iter().position(|stem| stem == "return").is_some_and(|at| {
+                let is_about_control = prose.stems.get(at + 1).is_some_and(|next| HOW_IT_RETURNS.contains(&&**next));
+                (at == 0 || ["and", "method", "it", "then"].contains(&&*prose.stems[at - 1])) && !is_about_control
+            }),
             (Shape::Flag, _) => {
                 says_flag && !matches!(after, Shape::Deferred | Shape::Optional) && !erase(new).contains("Boolean")
             }
             (_, Shape::Flag) => !says_flag && !prose.stems.is_empty(),
             (Shape::Many | Shape::Map, _) => word.is_some() && !new.contains(old) && !keeps_elements,
+            (Shape::Number, Shape::Optional) => prose.text().contains("-1"),
             (Shape::Array, _) => prose.has("array") && !new.contains("[]") && new != "Object",
             _ => false,
         }

@@ -9,6 +9,8 @@ use crate::rule::Rule;
 use crate::text::Splice;
 use crate::words::{self, Unit};
 
+const TIMES: &[&str] = &["Duration", "Instant", "Date", "LocalDateTime", "OffsetDateTime", "ZonedDateTime"];
+
 /// The old and the new name of a parameter or of the method, and the same for its type.
 type Measured<'a> = ([&'a String; 2], [&'a String; 2]);
 
@@ -32,22 +34,25 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
 }
 
 fn stale_unit(prose: &Prose, ([old_name, new_name], [old_type, new_type]): Measured) -> Option<Clue> {
-    let is_duration = Shape::of(old_type) == Shape::Number && erase(new_type) == "Duration";
-    let renamed = words::unit(old_name).zip(words::unit(new_name)).filter(|(was, is)| was != is);
-    if !is_duration && renamed.is_none() {
+    let is_time = Shape::of(old_type) == Shape::Number && TIMES.contains(&&*erase(new_type));
+    let named = words::unit(new_name).filter(|&is| words::unit(old_name) != Some(is));
+    if !is_time && named.is_none() {
         return None;
     }
     let (at, unit) = units_in(prose).exactly_one().ok()?;
     let word = prose.word(at);
     // A bound such as "at most 60" is in the old unit too, and needs a person.
     let is_plain = |_: &Splice| prose.stems.iter().all(|stem| !stem.starts_with(char::is_numeric) || stem == "0");
-    if is_duration && unit.quantity == "time" {
-        let message = format!("`{old_type}` is now `Duration`, but the text still says \"{word}\"");
+    if is_time && unit.quantity == "time" {
+        let message = format!("`{old_type}` is now `{new_type}`, but the text still says \"{word}\"");
         return Some(
-            Clue::new(Rule::StaleType, "unit-gone", message).repaired(prose, without_unit(prose, at).filter(is_plain)),
+            Clue::new(Rule::StaleType, "unit-gone", message)
+                .repaired(prose, without_unit(prose, at).filter(is_plain).filter(|_| !prose.has("since"))),
         );
     }
-    let name = words::plural(renamed.filter(|(was, _)| *was == unit)?.1.name());
+    let is_stale =
+        |is: &&Unit| words::unit(old_name).map_or(is.quantity == unit.quantity && *is != unit, |was| was == unit);
+    let name = words::plural(named.filter(is_stale)?.name());
     let name = if at == 0 { words::capitalize_like(&name, word) } else { name };
     let message = format!("`{old_name}` is now `{new_name}`, but the text still says \"{word}\"");
     Some(

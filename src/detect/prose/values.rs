@@ -5,6 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::{Clue, speaks_of_result};
+use crate::diff::Hunk;
 use crate::java::{CodeChange, CodeToken, Role, TokenKind};
 use crate::javadoc::Prose;
 use crate::propose::editor;
@@ -43,11 +44,15 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
             .flat_map(|other| &change.new.tokens[other.new.clone()])
             .any(|token| is_comparison(token) || (token.kind != old.kind && token.value().is_some()))
             || change.new.tokens[hunk.new.clone()].iter().any(is_comparison)
+            || (old.kind == TokenKind::Number && has_other_callee(change, hunk))
             || (old.kind == TokenKind::Word && change.new.has("!") != change.old.has("!"));
         let (kind, is_telling) = match (old.kind, old.text) {
             _ if old.has_same_value(new) || is_restated => return None,
             (TokenKind::Number, _) if hunk.old.len() + hunk.new.len() > 2 => return None,
-            (TokenKind::Number, "0" | "1") => ("value-small", old.role == Role::Returned && speaks_of_result(prose)),
+            (TokenKind::Number, "0" | "1") => {
+                let counts = places(old, prose).iter().any(|run| old.text == "1" && counts_something(prose, run));
+                ("value-small", counts || (old.role == Role::Returned && speaks_of_result(prose)))
+            }
             (TokenKind::Number, _) => ("value-number", true),
             // A message, or a fuller name for the same thing.
             (TokenKind::Quoted, text)
@@ -81,6 +86,12 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     })
 }
 
+/// `minusMonths(12)` and `minusYears(1)`
+fn has_other_callee(change: &CodeChange, hunk: &Hunk) -> bool {
+    let before = [&change.old.tokens[..hunk.old.start], &change.new.tokens[..hunk.new.start]];
+    matches!(before, [[.., old, open], [.., new, _]] if open.text == "(" && old.text != new.text)
+}
+
 /// Whether what follows is the argument of `new ArrayList<>(`, which no caller can observe.
 fn is_capacity(before: &[CodeToken]) -> bool {
     let created = before.iter().rev().take(12).take_while_inclusive(|token| token.text != "new").collect_vec();
@@ -112,12 +123,22 @@ fn sole_swap(prose: &Prose, old: &CodeToken, new: &CodeToken) -> Option<Vec<Spli
         TokenKind::Quoted => {
             prose.text().match_indices(old.text).map(|(at, _)| Splice::new(at..at + old.text.len(), new.text)).collect()
         }
+        TokenKind::Number if prose.word(run.start).starts_with(char::is_alphabetic) => {
+            let spelled = words::capitalize_like(words::number_name(&is).unwrap_or(&is), prose.word(run.start));
+            let mut splices = editor::replace(prose, run, &was, &is);
+            splices[0].text = spelled;
+            splices
+        }
         _ => editor::replace(prose, run, &was, &is),
     })
 }
 
 fn is_stated(token: &CodeToken, prose: &Prose) -> bool {
     !places(token, prose).is_empty()
+}
+
+fn counts_something(prose: &Prose, number: &Range<usize>) -> bool {
+    prose.stems.get(number.end).is_some_and(|noun| words::is_counted(noun))
 }
 
 /// The runs of words that state the token's value.
@@ -130,6 +151,10 @@ fn places(token: &CodeToken, prose: &Prose) -> Vec<Range<usize>> {
     // An exception's message often repeats the comment, and is reworded freely.
     let is_message = token.kind == TokenKind::Quoted && value.contains(' ') && !prose.text().contains(token.text);
     let mut runs = prose.find(&words::stems(&value));
+    let spelled = words::number_name(&value).filter(|_| token.kind == TokenKind::Number && value != "1");
+    runs.extend(
+        spelled.iter().flat_map(|name| prose.find(&words::stems(name))).filter(|run| counts_something(prose, run)),
+    );
     runs.retain(|run| !is_message && prose.stands_alone(run) && has_its_sign(run));
     runs
 }

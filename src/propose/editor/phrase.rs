@@ -10,23 +10,6 @@ use crate::words;
 
 const OPENERS: &[&str] = &["{@link ", "{@linkplain ", "{@code ", "<code>", "<tt>", "`", "["];
 
-/// After a number, only these words are surely nouns.
-const COUNTED: &[&str] = &[
-    "time",
-    "attempt",
-    "retry",
-    "thread",
-    "second",
-    "minute",
-    "hour",
-    "day",
-    "byte",
-    "entry",
-    "element",
-    "item",
-    "connection",
-];
-
 fn is_acronym(word: &str) -> bool {
     word.len() > 1 && !word.contains(char::is_lowercase)
 }
@@ -86,7 +69,7 @@ pub fn replace(prose: &Prose, run: &Range<usize>, old: &str, new: &str) -> Vec<S
     let counted = (old == "1") != (new == "1") && is_literal && text[bytes.end..].starts_with(' ');
     let noun = (counted && run.end < prose.spans.len()).then(|| prose.word(run.end)).and_then(|noun| {
         let one = words::singular(noun);
-        let fitted = COUNTED.contains(&&*one).then(|| if new == "1" { one.clone() } else { words::plural(&one) });
+        let fitted = words::is_counted(&one).then(|| if new == "1" { one.clone() } else { words::plural(&one) });
         Some(Splice::new(prose.spans[run.end].clone(), fitted.filter(|fitted| fitted != noun)?))
     });
     [Splice::new(bytes, replacement)].into_iter().chain(noun).collect()
@@ -173,7 +156,33 @@ pub fn tidy(text: &str, original: &str) -> String {
             text = text.replace(&format!("{{@link {primitive}}}"), &format!("{{@code {primitive}}}"));
         }
     }
-    with_fitting_articles(&text, original)
+    with_fitting_articles(&with_fitting_direction(text, original), original)
+}
+
+/// "Removes it to the list" was about adding, and the reverse.
+fn with_fitting_direction(text: String, original: &str) -> String {
+    const DIRECTIONS: [(&str, &[&str]); 2] = [
+        (" to ", &["add", "append", "attach", "write", "written"]),
+        (" from ", &["remove", "delete", "detach", "read"]),
+    ];
+    let verb_in = |text: &str, verbs: &[&str]| {
+        let ends = words::spans(text)
+            .into_iter()
+            .filter(|span| verbs.contains(&&*words::singular(&text[span.clone()].to_lowercase())));
+        ends.map(|span| span.end).next()
+    };
+    let turned = |[(was, old_verbs), (is, new_verbs)]: [(&str, &[&str]); 2]| {
+        original[verb_in(original, old_verbs)?..].contains(was).then_some(())?;
+        let after = verb_in(&text, new_verbs)
+            .filter(|_| verb_in(&text, old_verbs).or(verb_in(original, new_verbs)).is_none())?;
+        let at = after + text[after..].find(was).filter(|_| !text[after..].contains(is))?;
+        let has_object =
+            ["the ", "this ", "a ", "an ", "{@"].iter().any(|start| text[at + was.len()..].starts_with(start));
+        has_object.then(|| [&text[..at], is, &text[at + was.len()..]].concat())
+    };
+    let [to, from] = DIRECTIONS;
+    let has_either = DIRECTIONS.iter().any(|(word, _)| text.contains(word));
+    has_either.then(|| turned([to, from]).or_else(|| turned([from, to]))).flatten().unwrap_or(text)
 }
 
 /// Turns "a" into "an", or back, before each word that does not follow it in the `original`.
@@ -206,6 +215,9 @@ mod tests {
     fn an_edit_leaves_no_wrong_article_and_no_link_to_a_primitive() {
         for (original, edited, tidied) in [
             ("an unmodifiable {@link Set}", "an {@link Set}", "a {@link Set}"),
+            ("Adds it to the list.", "Removes it to the list.", "Removes it from the list."),
+            ("the bytes read from this file", "the bytes written from this file", "the bytes written to this file"),
+            ("Adds a task to run.", "Removes a task to run.", "Removes a task to run."),
             ("Gets an entry.", "Gets a entry.", "Gets an entry."),
             ("@param a one of a or b", "@param a other of a and b", "@param a other of a and b"),
             ("@return it. A copy is made.", "@return it. A array is made.", "@return it. An array is made."),
