@@ -33,6 +33,7 @@ pub struct Models {
     editor_encoder: Lazy<Network>,
     editor_decoder: Lazy<Network>,
     lexicon: Lazy<Lexicon>,
+    stylist: Lazy<Network>,
     judge: Lazy<Network>,
     patterns: Lazy<Patterns>,
     word_map: Lazy<WordMap>,
@@ -85,6 +86,10 @@ impl Models {
 
     pub fn cuprank(&self) -> Result<&Network> {
         self.network(&self.cuprank, built_in!("cuprank.onnx"))
+    }
+
+    pub fn stylist(&self) -> Result<&Network> {
+        self.network(&self.stylist, built_in!("stylist.onnx"))
     }
 
     pub fn judge(&self) -> Result<&Network> {

@@ -84,6 +84,7 @@ class Pipeline:
         self.network("cuprank", "cuprank", updates)
         backwards = self.dataset(["updates", "--backwards", *samples["train"]], self.work / "backwards.jsonl")
         self.network("editor-decoder", "editor", updates | {"siblings": samples["siblings"], "backwards": [backwards]})
+        self.network("stylist", "stylist", updates)
         # The judge learns from the validation projects, which no other network has seen.
         self.network("judge", "judge", {"valid": updates["valid"]})
         self.network("ranknet", "cuprank", updates)

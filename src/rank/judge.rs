@@ -2,13 +2,26 @@
 
 use anyhow::Result;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::features::{Rewrite, Subject};
 use super::{Finalist, edit_tokens, style};
 use crate::models::Models;
-use crate::network::{Row, bucket};
+use crate::network::{Row, bucket, log_softmax};
 use crate::propose::Candidate;
 use crate::{diff, words};
+
+/// For each given text, the log of its chance by the stylist; nothing unless there are several.
+fn styles<'a>(models: &Models, subject: &Subject, finalists: &'a [Finalist]) -> Result<FxHashMap<&'a str, f32>> {
+    let given = finalists.iter().map(|finalist| &finalist.candidate).filter(|candidate| candidate.votes > 0);
+    let texts = given.map(|candidate| candidate.text.as_str()).collect_vec();
+    let scores = if texts.len() > 1 {
+        log_softmax(&models.stylist()?.score(&style::rows(subject, &texts))?)
+    } else {
+        Vec::new()
+    };
+    Ok(texts.into_iter().zip(scores).collect())
+}
 
 /// The first row stands for "none of these". The order of the numbers is known to `models/training/judge.py`.
 pub fn rows(models: &Models, subject: &Subject, finalists: &[Finalist]) -> Result<Vec<Row>> {
@@ -27,7 +40,7 @@ pub fn rows(models: &Models, subject: &Subject, finalists: &[Finalist]) -> Resul
     let none_of_own = (1.0 - own.iter().map(|(finalist, _)| finalist.first_score.exp()).sum::<f32>()).max(1e-3).ln();
     let best_cosine = cosines.iter().copied().fold(f32::MIN, f32::max);
     let (category, mode) = (subject.prose.part.category(), if votes > 0 { "given" } else { "offline" });
-    let word_map = models.word_map()?;
+    let (word_map, styles) = (models.word_map()?, styles(models, subject, finalists)?);
 
     let editor_score = |finalist: &Finalist| {
         finalist.likelihood.map_or(finalist.first_score, |likelihood| likelihood.score.max(-40.0))
@@ -63,6 +76,7 @@ pub fn rows(models: &Models, subject: &Subject, finalists: &[Finalist]) -> Resul
             let others = others.filter(|other| !std::ptr::eq(*other, rewrite));
             others.map(|other| diff::similarity(&other.stems, &rewrite.stems)).fold(0.0, f32::max)
         };
+        let style = styles.get(candidate.text.as_str()).copied();
         let log = |count: usize| (count as f32).ln_1p();
         let mut row = Row {
             ids: Vec::new(),
@@ -86,6 +100,8 @@ pub fn rows(models: &Models, subject: &Subject, finalists: &[Finalist]) -> Resul
                 log(stale),
                 nearest(&mut given.iter().copied()),
                 nearest(&mut own.iter().take(1).map(|(_, rewrite)| *rewrite)),
+                style.unwrap_or(0.0) / 2.0,
+                style.map_or(0.0, f32::exp),
             ],
         };
         row.add(&["source", source, mode, asked]);
@@ -97,8 +113,6 @@ pub fn rows(models: &Models, subject: &Subject, finalists: &[Finalist]) -> Resul
         if candidate.votes > 0 {
             row.add(&["smaller", bucket(given.iter().filter(|other| other.size() < rewrite.size()).count())]);
             row.add(&["unchanged", bucket(usize::from(rewrite.size() == 0)), source]);
-            let rivals = given.iter().copied().filter(|other| !std::ptr::eq(*other, rewrite)).collect_vec();
-            style::add_features(&mut row, subject, &candidate.text, rewrite, &rivals);
             row.ids
                 .extend(subject.candidate_row(&Candidate { text: candidate.text.clone(), ..Candidate::default() }).ids);
         }

@@ -1,14 +1,15 @@
 //! Picks among the candidates for one part, in three steps.
 //!
 //! A small network over plain features makes a shortlist, which the neural editor adds to. That editor and CupRank
-//! each read every text beside the code change. A judge weighs all three scores and QAcom's, and gives each text its
-//! chance of being what the developer would write.
+//! each read every text beside the code change. Among an LLM's texts, a stylist looks for the one that reads as a
+//! developer's. A judge weighs all these scores and QAcom's, and gives each text its chance of being what the developer
+//! would write.
 
 pub mod edit_tokens;
 pub mod features;
 pub mod judge;
 mod pool;
-mod style;
+pub mod style;
 
 use anyhow::Result;
 use features::Subject;

@@ -17,9 +17,9 @@ use crate::models::Models;
 use crate::network::Row;
 use crate::propose::editor::{self, neural};
 use crate::rank::features::Subject;
-use crate::rank::{self, edit_tokens, judge};
+use crate::rank::{self, edit_tokens, judge, style};
 use crate::request::Request;
-use crate::{jsonl, threads, words};
+use crate::{jsonl, metrics, threads, words};
 
 const CHUNK: usize = 4096;
 const UNCAUSED_ONE_IN: u64 = 5;
@@ -30,6 +30,7 @@ pub enum Stage {
     Shortlist,
     Cuprank,
     Editor,
+    Stylist,
     Judge,
 }
 
@@ -83,6 +84,21 @@ fn given_texts(stage: Stage, request: &Request, stranger: &Request) -> Vec<Vec<S
     match stage {
         // LLMCup's augmentation: the developer's text is the positive sample, and the LLM's others are negatives.
         Stage::Cuprank if !written.is_empty() => vec![request.new_comment.iter().chain(written).cloned().collect()],
+        Stage::Stylist => {
+            let (right, mut wrong): (Vec<_>, Vec<_>) = written.iter().partition(|text| request.is_answer(text));
+            // Where none is right, the smallest is a minimal edit, and would teach the stylist to favour longer texts.
+            if right.is_empty() && wrong.len() > 1 {
+                let old = words::split(&request.old_comment);
+                wrong.sort_by_cached_key(|text| metrics::edit_distance(&old, &words::split(text)));
+                wrong.remove(0);
+            }
+            let answer = right.first().copied().or(request.new_comment.as_ref());
+            answer
+                .into_iter()
+                .cartesian_product(wrong)
+                .map(|(answer, other)| vec![answer.clone(), other.clone()])
+                .collect()
+        }
         // The judge must weigh any number of texts, also from an LLM that rambles, and does so repeatedly.
         Stage::Judge if !written.is_empty() => {
             let own = Part::alone(written.last().map_or("", String::as_str));
@@ -110,11 +126,9 @@ fn given_texts(stage: Stage, request: &Request, stranger: &Request) -> Vec<Vec<S
 }
 
 /// An update that the change gives no cause for is a matter of taste, and a few of those teach as much as all.
-fn is_drawn(request: &Request, subject: &Subject) -> bool {
+fn has_cause(subject: &Subject) -> bool {
     let is_lost = |stem: &String| subject.change.word(stem).is_gone() && !words::is_filler(stem);
-    subject.is_on_topic()
-        || subject.prose.stems.iter().any(is_lost)
-        || fingerprint((&request.old_comment, &request.old_code)).is_multiple_of(UNCAUSED_ONE_IN)
+    subject.is_on_topic() || subject.prose.stems.iter().any(is_lost)
 }
 
 fn ranker_group(
@@ -124,9 +138,14 @@ fn ranker_group(
     subject: &Subject,
     given: &[String],
 ) -> Result<Option<Group>> {
-    if given.is_empty() && !is_drawn(request, subject) {
-        return Ok(None);
-    }
+    // The editor learns how comments are worded from all of them.
+    let weight = match given.is_empty() && !has_cause(subject) {
+        true if stage == Stage::Editor => 1.0 / UNCAUSED_ONE_IN as f32,
+        true if !fingerprint((&request.old_comment, &request.old_code)).is_multiple_of(UNCAUSED_ONE_IN) => {
+            return Ok(None);
+        }
+        _ => 1.0,
+    };
     let labels = |texts: &[&str]| texts.iter().map(|text| request.is_answer(text)).collect_vec();
     let with_none = |labels: Vec<bool>| [vec![!labels.contains(&true)], labels].concat();
     let (rows, labels) = match stage {
@@ -136,6 +155,10 @@ fn ranker_group(
                 subject.rows(&candidates),
                 with_none(labels(&candidates.iter().map(|candidate| &*candidate.text).collect_vec())),
             )
+        }
+        Stage::Stylist => {
+            let texts = given.iter().map(String::as_str).collect_vec();
+            (style::rows(subject, &texts), labels(&texts))
         }
         Stage::Editor => {
             let answer = request.new_comment.as_deref().unwrap_or_default();
@@ -159,7 +182,7 @@ fn ranker_group(
             }
         }
     };
-    Ok((rows.len() > 1).then_some(Group { rows, labels, weight: 1.0 }))
+    Ok((rows.len() > 1).then_some(Group { rows, labels, weight }))
 }
 
 /// Little-endian arrays, one to a file.

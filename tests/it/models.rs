@@ -41,7 +41,7 @@ fn rten_and_ort_give_the_same_ranking() {
     assert!(matches!(ort.cuprank().unwrap(), docmend::network::Network::Ort(_)));
     let rten = Models::default();
     for request in starters() {
-        let given = Vec::from_iter(request.new_comment.clone());
+        let given = [request.new_comment.clone().unwrap(), format!("{} in all cases", request.old_comment)];
         let [ours, theirs] =
             [&rten, &ort].map(|models| request.with_subject(|subject| rank::rank(models, subject, &given).unwrap()));
         assert!(ours.iter().map(|ranked| &ranked.text).eq(theirs.iter().map(|ranked| &ranked.text)));
