@@ -15,6 +15,7 @@ from .scorer import Scorer
 
 SEED = 7
 WARM_UP = 0.05
+HAS_BF16 = DEVICE.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
 
 # The share of each set that one epoch draws.
 Epoch = dict[Dataset, float]
