@@ -1,4 +1,4 @@
-FROM rust:1.95-bookworm AS build
+FROM rust:1.100-bookworm AS build
 COPY . /source
 RUN cargo install --locked --path /source --root /installed
 
