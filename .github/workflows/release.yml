@@ -19,7 +19,7 @@ jobs:
           - { os: windows-2025, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       # On Linux this builds in a manylinux image, so the binary runs on any glibc from 2.28 on.
@@ -40,7 +40,7 @@ jobs:
           (cd wheel/*.data/scripts && tar czf "../../../assets/$ARCHIVE" docmend*)
           cd assets
           { sha256sum "$ARCHIVE" || shasum -a 256 "$ARCHIVE"; } > "$ARCHIVE.sha256"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: assets
@@ -51,7 +51,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes ./*
