@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 /// Replaces the file in one step. Without `permissions`, only its owner can read it.
 pub fn write_atomically(path: &Path, content: &[u8], permissions: Option<Permissions>) -> Result<()> {
     let write = || {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = path.parent().filter(|folder| !folder.is_empty()).unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder)?;
         let mut file = tempfile::Builder::new().prefix(".docmend-").tempfile_in(folder)?;
         file.write_all(content)?;
@@ -40,7 +40,7 @@ pub fn read_versioned<T: serde::de::DeserializeOwned>(path: &Path, newest: u32) 
         format: u32,
     }
     let Some(bytes) = read_if_present(path)? else { return Ok(None) };
-    let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&bytes);
+    let bytes = bytes.trim_prefix("\u{FEFF}".as_bytes());
     let damaged = || format!("{} is damaged; restore it, or delete it and make it again", path.display());
     let header: Header = serde_json::from_slice(bytes).with_context(damaged)?;
     anyhow::ensure!(header.format <= newest, "{} was written by a newer docmend; upgrade this one", path.display());

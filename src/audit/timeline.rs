@@ -49,7 +49,7 @@ impl<'a> Timeline<'a> {
 
     /// The parts that the `earlier` comment lacks were written for the code of `oldest`.
     fn settle(&mut self, earlier: Option<&Comment>) {
-        let wordings = earlier.map(|comment| wordings(self.today, comment)).unwrap_or_default();
+        let wordings = earlier.map_or_default(|comment| wordings(self.today, comment));
         let written = self
             .unsettled
             .extract_if(.., |(_, wording)| !wordings.contains(wording))

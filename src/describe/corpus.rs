@@ -69,7 +69,7 @@ impl Method {
     }
 
     pub fn of(member: Member, fields: &Fields) -> Self {
-        let class = member.parent().map(|class| class.name.clone()).unwrap_or_default();
+        let class = member.parent().map_or_default(|class| class.name.clone());
         let split = words::spans(&member.name).get(1).map_or(member.name.len(), |second| second.start);
         let (verb, noun) =
             if member.kind == Kind::Constructor { ("new", member.name.as_str()) } else { member.name.split_at(split) };

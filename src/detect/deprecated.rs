@@ -86,8 +86,8 @@ fn newcomer(Pair { old, new }: Pair<'_>) -> Option<Member<'_>> {
 fn delegate(member: Member) -> Option<Member> {
     let body = member.body_code();
     let ["{", statement @ .., ")", ";", "}"] = &body[..] else { return None };
-    let statement = statement.strip_prefix(&["return"]).unwrap_or(statement);
-    let [name, "(", arguments @ ..] = statement.strip_prefix(&["this", "."]).unwrap_or(statement) else { return None };
+    let statement = statement.trim_prefix(&["return"]);
+    let [name, "(", arguments @ ..] = statement.trim_prefix(&["this", "."]) else { return None };
     let (mut depth, mut count) = (0usize, usize::from(!arguments.is_empty()));
     for &token in arguments {
         match token {

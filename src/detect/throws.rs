@@ -175,7 +175,7 @@ fn mentions(case: &Case, old: &str, new: &str) -> Vec<Edit> {
             .map(|name| Splice::new(name, new))
             .collect_vec();
         let text = (!splices.is_empty()).then(|| editor::edited(&Prose::new(part), &splices)).flatten();
-        text.map(|text| Edit::rewrite(index, &part.text, &text)).unwrap_or_default()
+        text.map_or_default(|text| Edit::rewrite(index, &part.text, &text))
     };
     parts.filter(|_| !case.change.new.has(old)).flat_map(in_part).collect()
 }

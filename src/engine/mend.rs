@@ -88,6 +88,6 @@ impl Engine {
         let offered =
             self.gate.offer(&sound, vetting.clue.as_ref().filter(|clue| clue.is_strong)).filter(|best| !is_blind(best));
         let offered = offered.filter(|best| best.is_given || exact.is_none()).map(|best| &best.text);
-        Ok(Supply::Edits(offered.or(repair.as_ref()).map(|text| edits(text)).unwrap_or_default()))
+        Ok(Supply::Edits(offered.or(repair.as_ref()).map_or_default(|text| edits(text))))
     }
 }

@@ -67,7 +67,8 @@ fn accuracies(engine: &Engine, ranknet: Option<&Network>, request: &Request) -> 
             anyhow::Ok(picked(scores.into_iter().position_max_by(f32::total_cmp)))
         };
         let by_llm = |llm: &Llm| {
-            Some(picked(llm.favourite(subject.change, &subject.prose, &texts))).filter(|_| !llm.has_failed())
+            let favourite = llm.favourite(subject.change, &subject.prose, &texts);
+            (!llm.has_failed()).then(|| picked(favourite))
         };
         let reading = models.editor()?.read(subject.change, &subject.prose)?;
         let likelihoods = reading.map(|reading| reading.likelihoods(&texts)).transpose()?.unwrap_or_default();

@@ -62,7 +62,7 @@ pub fn table(corpus: &[Documented]) -> Result<Table> {
         );
     };
     // Having no summary counts as an empty one, so that all rows above the gates cover the same methods.
-    let text = |proposal: Option<&Proposal>| proposal.map(|proposal| proposal.text.clone()).unwrap_or_default();
+    let text = |proposal: Option<&Proposal>| proposal.map_or_default(|proposal| proposal.text.clone());
     for summarizer in Summarizer::iter().filter(|&summarizer| summarizer != Summarizer::Llm) {
         add(summarizer.to_string(), &|one| {
             Some(text(one.proposals.iter().find(|draft| draft.summarizer == summarizer)))

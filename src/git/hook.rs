@@ -128,5 +128,5 @@ impl Hook {
 }
 
 fn read(path: &Path) -> String {
-    String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned()
+    String::from_utf8_lossy_owned(std::fs::read(path).unwrap_or_default())
 }

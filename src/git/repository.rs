@@ -70,7 +70,7 @@ impl Repository {
         let written = child.stdin.take().map(|mut stdin| stdin.write_all(input)).transpose();
         let output = child.wait_with_output()?;
         if !output.status.success() {
-            let name = args.first().map(|name| name.as_ref().to_string_lossy()).unwrap_or_default();
+            let name = args.first().map_or_default(|name| name.as_ref().to_string_lossy());
             bail!("`git {name}` failed: {}", output.stderr.trim().to_str_lossy());
         }
         written?;

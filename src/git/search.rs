@@ -36,7 +36,7 @@ impl Repository {
             found.extend(self.git(&["diff-files", "--name-only", "-z", "--no-relative", "--", raw::JAVA_FILES])?);
         }
         let paths = found.split_str("\0").filter_map(|path| path.strip_prefix(prefix.as_bytes())?.to_path().ok());
-        self.list_exactly(scope, &paths.filter(|path| !path.as_os_str().is_empty()).unique().collect_vec())
+        self.list_exactly(scope, &paths.filter(|path| !path.is_empty()).unique().collect_vec())
     }
 
     /// As [`Self::list`], but no path means no file, and there may be more than a command line holds.

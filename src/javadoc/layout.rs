@@ -72,8 +72,8 @@ pub fn read(text: &str, is_markdown: bool) -> Vec<Line> {
         }
         let undecorated = content.trim_start_matches(SPACE);
         let body = match (is_markdown, index) {
-            (true, _) => undecorated.strip_prefix("///").unwrap_or(undecorated),
-            (false, 0) => undecorated.strip_prefix('/').unwrap_or(undecorated).trim_start_matches('*'),
+            (true, _) => undecorated.trim_prefix("///"),
+            (false, 0) => undecorated.trim_prefix('/').trim_start_matches('*'),
             (false, _) => undecorated.trim_start_matches('*'),
         };
         let body = if body.trim_matches(SPACE).is_empty() { body } else { body.trim_start_matches(SPACE) };

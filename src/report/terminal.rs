@@ -105,7 +105,7 @@ pub fn write_finding(out: &mut impl Write, file: &FileReport, finding: &Finding,
         false => lines[at.saturating_sub(1)..lines.len().min(at + 2)].iter().any(|(op, _)| *op != Op::Equal),
     };
     let indent = edit.old[0].len() - edit.old[0].trim_start().len();
-    let unindented = |line: &str| printable(line.strip_prefix(&edit.old[0][..indent]).unwrap_or(line));
+    let unindented = |line: &str| printable(line.trim_prefix(&edit.old[0][..indent]));
     for (at, &(op, index)) in lines.iter().enumerate().filter(|(at, _)| is_shown(*at)) {
         if at > 0 && !is_shown(at - 1) && (0..at).any(is_shown) {
             writeln!(out, "{FRAME}{:>width$}{FRAME:#}", "...")?;

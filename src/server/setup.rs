@@ -110,7 +110,7 @@ async fn start(State(flow): State<Arc<Flow>>, Query(parameters): Parameters) -> 
         "default_events": EVENTS,
     });
     let site = api.origin().ascii_serialization().replacen("://api.", "://", 1);
-    let owner = organization.as_ref().map(|name| format!("/organizations/{}", url_path(name))).unwrap_or_default();
+    let owner = organization.as_ref().map_or_default(|name| format!("/organizations/{}", url_path(name)));
     let content = html! {
         p { "GitHub will send events to " code { (webhook) } ". The App asks for:" }
         ul { @for (name, level, why) in PERMISSIONS { li { code { (name) ": " (level) } " " (why.replace('`', "")) } } }

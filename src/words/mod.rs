@@ -66,7 +66,7 @@ pub fn stems(text: &str) -> Vec<String> {
 
 pub fn capitalize(word: &str) -> String {
     let mut chars = word.chars();
-    chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
+    chars.next().map_or_default(|first| first.to_uppercase().chain(chars).collect())
 }
 
 /// With a capital if `other` starts with one.
@@ -76,7 +76,7 @@ pub fn capitalize_like(word: &str, other: &str) -> String {
 
 pub fn decapitalize(word: &str) -> String {
     let mut chars = word.chars();
-    chars.next().map(|first| first.to_lowercase().chain(chars).collect()).unwrap_or_default()
+    chars.next().map_or_default(|first| first.to_lowercase().chain(chars).collect())
 }
 
 /// `a` or `an`, by how the word is spoken.

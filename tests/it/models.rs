@@ -15,9 +15,8 @@ fn the_built_in_models_fit_the_features() {
     let models = Models::default();
     let is_right = |request: &&Request| {
         request.with_subject(|subject| {
-            request.is_answer(
-                &rank::rank(&models, subject, &[]).unwrap().first().map(|best| best.text.clone()).unwrap_or_default(),
-            )
+            request
+                .is_answer(&rank::rank(&models, subject, &[]).unwrap().first().map_or_default(|best| best.text.clone()))
         })
     };
     let right = starters().iter().filter(is_right).count();

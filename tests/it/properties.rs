@@ -50,7 +50,7 @@ impl Method {
     }
 
     fn code(&self, number: usize) -> String {
-        let types = self.type_parameter.map(|name| format!("<{name}> ")).unwrap_or_default();
+        let types = self.type_parameter.map_or_default(|name| format!("<{name}> "));
         let parameters = self.parameters.iter().map(|(ty, name)| format!("{ty} {name}")).join(", ");
         let uses = self
             .parameters

@@ -41,11 +41,11 @@ fn the_commands_page_is_current() {
             .filter(|_| value.is_some())
             .map(|default| format!(" [default: {}]", default.to_string_lossy()));
         let name = arg.get_long().map(|long| format!("--{long}")).into_iter().chain(value).join(" ");
-        let help = [arg.get_help().map(ToString::to_string).unwrap_or_default(), choices]
+        let help = [arg.get_help().map_or_default(ToString::to_string), choices]
             .into_iter()
             .filter(|text| !text.is_empty())
             .join(": ");
-        let variable = arg.get_env().map(|name| format!("`{}`", name.to_string_lossy())).unwrap_or_default();
+        let variable = arg.get_env().map_or_default(|name| format!("`{}`", name.to_string_lossy()));
         format!("| `{name}` | {help}{} | {variable} |\n", default.unwrap_or_default())
     };
     let table = |rows: String| {

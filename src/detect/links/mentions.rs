@@ -28,9 +28,7 @@ pub fn check<'a>(pairs: &[Pair<'a>], breaks: &[Break]) -> Vec<(Member<'a>, Fault
     let mut renamed: FxHashMap<_, _> = by_name.into_iter().filter_map(sole_successor).collect();
     // A key or a column may go on under the old name.
     if !renamed.is_empty() {
-        file.code()
-            .filter_map(|token| token.strip_prefix('"')?.strip_suffix('"'))
-            .for_each(|text| drop(renamed.remove(text)));
+        file.code().filter_map(|token| token.strip_circumfix('"', '"')).for_each(|text| drop(renamed.remove(text)));
     }
     let is_affected = |pair: &&Pair| {
         let names_one = |doc: &str| markup::identifiers(doc).into_iter().any(|name| renamed.contains_key(&doc[name]));

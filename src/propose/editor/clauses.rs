@@ -31,7 +31,7 @@ pub fn steps(change: &CodeChange, prose: &Prose) -> Vec<Step> {
             None => None,
         }
     };
-    let end = (prose.spans.len(), text.strip_suffix('.').unwrap_or(text).len(), "end");
+    let end = (prose.spans.len(), text.trim_suffix('.').len(), "end");
     let boundaries = (1..prose.spans.len()).filter_map(boundary).chain([end]).collect_vec();
 
     let lost_null = change.old.has("null") != change.new.has("null") || change.result_change().is_some();

@@ -169,7 +169,7 @@ fn steps_for(prose: &Prose, swap: &Swap) -> Vec<Step> {
         if lost.is_empty() {
             for (anchor, is_before) in [(Some(hunk.old.start), true), (hunk.old.start.checked_sub(1), false)] {
                 let anchor = anchor.and_then(|at| before.get(at..=at)).filter(|stem| !words::is_filler(&stem[0]));
-                let runs = anchor.map(|stem| prose.find(stem)).unwrap_or_default();
+                let runs = anchor.map_or_default(|stem| prose.find(stem));
                 let places = runs.iter().map(|run| phrase::insert(prose, run.start, &gained, is_before));
                 add(if is_before { "before" } else { "after" }, places.collect());
             }

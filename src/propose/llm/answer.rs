@@ -62,7 +62,7 @@ fn is_personal(text: &str) -> bool {
 fn undecorated(line: &str) -> &str {
     let line = line.trim();
     let line = ["/**", "///", "* "].iter().find_map(|lead| line.strip_prefix(lead)).unwrap_or(line);
-    if line == "*" { "" } else { line.strip_suffix("*/").unwrap_or(line).trim() }
+    if line == "*" { "" } else { line.trim_suffix("*/").trim() }
 }
 
 /// A new text for `old`; `None` if the reply holds none that is safe and of the same kind.
@@ -84,9 +84,8 @@ pub fn read_update(reply: &str, old: &Part) -> Option<Answer> {
     let text = text.split_once(": \"").filter(|_| !is_marked).map_or(text.clone(), |(lead, rest)| {
         if old.text.contains(": \"") || lead.starts_with('@') { text.clone() } else { format!("\"{rest}") }
     });
-    let quoted = ['"', '`']
-        .iter()
-        .find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote).filter(|inner| !inner.contains(quote)));
+    let quoted =
+        ['"', '`'].iter().find_map(|&quote| text.strip_circumfix(quote, quote).filter(|inner| !inner.contains(quote)));
     let new = Part::alone(quoted.unwrap_or(&text));
     let new_words = words::split(&new.text);
     if says_unchanged(&new.text) || (new_words == old_words && !old_words.is_empty()) {

@@ -130,7 +130,7 @@ impl<'a> Wordings<'a> {
         });
         let least = if is_telling { 1 } else { 2 };
         // A parameter that is handed on means the same to the method that gets it.
-        let calls = name.map(|name| receivers(&member.body_code(), name)).unwrap_or_default();
+        let calls = name.map_or_default(|name| receivers(&member.body_code(), name));
         let parent = member.parent().and_then(|class| class.declaration().supertypes.first()).map(|ty| erase(ty));
         let is_called = |method: &String| {
             calls.contains(method.as_str()) || (calls.contains("super") && parent.as_ref() == Some(method))
