@@ -22,7 +22,7 @@ TEACHERS = (EditorSize(256, 6, 0.1), EditorSize(384, 6, 0.15))
 def teach(editor: Editor, course: Course, sets: dict[str, Path], checkpoint: Path) -> Editor:
     data = [Dataset(sets[name], origin) for origin, name in enumerate(SETS)]
     epochs: list[Epoch] = [{one: share for one, share in zip(data, shares, strict=True) if share} for shares in course]
-    batch, rate = 1024 if DEVICE.type == "cuda" else 128, 4e-3 * (128 / editor.decoder.width) ** 0.5
+    batch, rate = 512 if DEVICE.type == "cuda" else 128, 4e-3 * (128 / editor.decoder.width) ** 0.5
     schedule = Schedule(batch, rate, 0.1, 3e-4, HAS_BF16, clip=3.0, by_length=True, muon=True)
     fit(editor, epochs, Dataset(sets["valid"]), schedule, checkpoint)
     return editor

@@ -57,7 +57,7 @@ class Dataset:
         self.ids = np.fromfile(folder / "ids.bin", "<u2")
         self.id_counts, number_counts, self.labels = rows.T
         self.id_starts = starts(self.id_counts)
-        self.numbers = np.zeros((len(rows), max(1, number_counts.max())), np.float32)
+        self.numbers = np.zeros((len(rows), max(1, int(number_counts.max()))), np.float32)
         self.numbers[np.arange(self.numbers.shape[1]) < number_counts[:, None]] = np.fromfile(
             folder / "numbers.bin", "<f4"
         )

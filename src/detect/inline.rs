@@ -81,7 +81,10 @@ fn renames<'a>(change: &'a CodeChange) -> Vec<(&'a str, &'a str)> {
         let follows_type =
             (ty.kind == TokenKind::Word && !["return", "case"].contains(&ty.text)) || [">", "]"].contains(&ty.text);
         let next = tokens.get(hunk.old.end)?.text;
-        let is_declaration = (follows_type && ["=", ":", ";", ")", ",", "&&"].contains(&next)) || next == "->";
+        // In `k > limit)`, that is no type; and a class or a constant stands before `)` and `->` too.
+        let is_declaration = (follows_type && ["=", ":", ";"].contains(&next))
+            || (old.text.starts_with(char::is_lowercase)
+                && (next == "->" || (follows_type && ty.text != ">" && [")", ",", "&&"].contains(&next))));
         (is_declaration && new.kind == TokenKind::Word && !change.old.has(new.text)).then_some((old.text, new.text))
     };
     let all = parameters.chain(change.hunks.iter().filter_map(local));

@@ -132,9 +132,16 @@ fn left_behind(
         }
         None => verdict(Rule::ThrowsRemoved, format!("`@throws {name}` is left, but the method no longer declares it"))
             .suggesting([Edit::Remove { part: tag.0 }])
-            // Older code lists several in one tag.
-            .safe_if(!tag.1.text[..tag.1.description_start()].contains(',')),
+            .safe_if(!lists_several(tag.1)),
     })
+}
+
+/// Older code has tags such as `@throws IOException, SQLException`.
+fn lists_several(tag: &Part) -> bool {
+    let rest = &tag.text[tag.argument_range().map_or(0, |argument| argument.end)..];
+    let mut names = markup::identifiers(rest).into_iter().map(|name| &rest[name]);
+    let next = names.find(|name| !["or", "and", "link", "code"].contains(name));
+    next.is_some_and(|name| name != "Exception" && name.ends_with("Exception") && tag.argument() != Some(name))
 }
 
 /// What a new `catch` clause for the exception throws in its place.
@@ -149,7 +156,11 @@ fn wrapper<'a>(change: &CodeChange<'a>, exception: &str) -> Option<&'a str> {
             _ => None,
         })
     };
-    in_place(&change.new).filter(|&class| class != exception && in_place(&change.old).is_none())
+    let rethrows = change.new.tokens.array_windows().any(|[first, _, end]| (first.text, end.text) == ("throw", ";"));
+    let still_leaves = rethrows
+        || change.new.thrown().contains(&exception)
+        || change.pair.new.throws.iter().any(|ty| ty == "Exception" || ty == "Throwable");
+    in_place(&change.new).filter(|_| !still_leaves && in_place(&change.old).is_none())
 }
 
 /// Whether the method now calls another of its file that has the exception.

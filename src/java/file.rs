@@ -1,10 +1,10 @@
 //! One version of one Java file, or the reason why it cannot be understood.
 
 use std::cell::RefCell;
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use itertools::Itertools;
 use memchr::memmem;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use tree_sitter::{Node, Parser, Tree};
@@ -42,7 +42,13 @@ pub struct JavaFile {
     pub imports: Vec<String>,
     /// Blocks that hold nothing for the outline; see [`skeleton::plain_blocks`].
     blocks: Vec<Range<usize>>,
-    words: OnceLock<FxHashMap<Box<str>, usize>>,
+    words: OnceLock<FxHashMap<Box<str>, Usage>>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Usage {
+    pub count: usize,
+    neighbours: u64,
 }
 
 impl JavaFile {
@@ -94,17 +100,24 @@ impl JavaFile {
 
     /// Whether the name stands anywhere in the code.
     pub fn uses(&self, name: &str) -> bool {
-        self.count(name) > 0
+        self.usage(name).is_some()
     }
 
-    /// How often the name stands in the code.
-    pub fn count(&self, name: &str) -> usize {
-        let count_all = || {
-            let words = self.tokens.iter().filter(|token| token.kind == TokenKind::Word);
-            let counts = words.map(|token| token.text(&self.text)).counts_with_hasher(FxBuildHasher);
-            counts.into_iter().map(|(word, count)| (word.into(), count)).collect()
+    /// How the code uses a name. Two that stand among the same tokens have the same usage.
+    pub fn usage(&self, name: &str) -> Option<Usage> {
+        let of_all = || {
+            let mut usages: FxHashMap<&str, Usage> = FxHashMap::default();
+            for (at, token) in self.tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Word) {
+                let word = token.text(&self.text);
+                let around = [at.wrapping_sub(2), at.wrapping_sub(1), at + 1, at + 2]
+                    .map(|at| self.tokens.get(at).map(|token| token.text(&self.text)).filter(|&other| other != word));
+                let usage = usages.entry(word).or_default();
+                usage.count += 1;
+                usage.neighbours = usage.neighbours.wrapping_add(FxBuildHasher.hash_one(around));
+            }
+            usages.into_iter().map(|(word, usage)| (word.into(), usage)).collect()
         };
-        self.words.get_or_init(count_all).get(name).copied().unwrap_or(0)
+        self.words.get_or_init(of_all).get(name).copied()
     }
 
     fn source_of(&self, tokens: &Range<usize>) -> &str {

@@ -33,11 +33,16 @@ impl Pair<'_> {
         self.old.body.len() > 2 && self.old.body_code() == self.new.body_code()
     }
 
-    /// Whether the file uses the new name just as often as it used the old one, and neither file has both.
+    /// Whether the file uses the new name just as it used the old one, and neither file has both.
     pub fn is_used_alike(self) -> bool {
         let [old, new] =
-            [self.old, self.new].map(|member| [self.old, self.new].map(|side| side.file.count(&member.name)));
-        matches!((old, new), ([before, 0], [0, after]) if before == after && before > 1)
+            [self.old, self.new].map(|member| [self.old, self.new].map(|side| side.file.usage(&member.name)));
+        matches!((old, new), ([Some(before), None], [None, Some(after)]) if before == after && before.count > 1)
+    }
+
+    /// Of a field, its value; of an enum constant, its arguments.
+    pub fn has_same_value(self) -> bool {
+        value(self.old).eq(value(self.new))
     }
 
     /// How alike the bodies are, from 0 to 1; `None` unless both have enough code to tell.
@@ -70,6 +75,8 @@ pub fn pair<'a>(old: &'a JavaFile, new: &'a JavaFile) -> Vec<Pair<'a>> {
             (
                 member.declaration().owner.as_str(),
                 member.visibility,
+                // Stubs share a body, and do different things.
+                words::split(&member.name).into_iter().next(),
                 member.erased_parameters(),
                 member.doc_text(),
                 member.body_code(),
@@ -87,6 +94,10 @@ pub fn pair<'a>(old: &'a JavaFile, new: &'a JavaFile) -> Vec<Pair<'a>> {
     pairing.by_key(|member| is_top(&member).then(|| member.supertypes.clone()), OnlyUnique);
     pairing.pairs.sort_by_key(|pair| pair.new.index);
     pairing.pairs
+}
+
+fn value(field: Member<'_>) -> impl Iterator<Item = &str> {
+    field.code().skip_while(move |&token| token != if field.is_enum_constant() { "(" } else { "=" })
 }
 
 /// A constructor keeps its identity when its class is renamed.
@@ -167,11 +178,10 @@ fn is_renamed_field(pair @ Pair { old, new }: Pair) -> bool {
     if old.kind != Kind::Field || place(old) != place(new) {
         return false;
     }
-    let [before, after] =
-        [old, new].map(|member| member.code().skip_while(|&token| token != "(" && token != "=").collect::<Vec<_>>());
     let is_constant = old.is_enum_constant() || !old.name.contains(char::is_lowercase);
-    (before == after && (pair.is_used_alike() || (is_constant && before.len() > 2)))
-        || (is_constant && old.doc.is_some() && old.doc_text() == new.doc_text())
+    let has_same_doc = old.doc.is_some() && old.doc_text() == new.doc_text();
+    (pair.has_same_value() && (pair.is_used_alike() || (is_constant && (has_same_doc || value(old).count() > 2))))
+        || (old.is_enum_constant() && has_same_doc)
 }
 
 /// How surely the two are one declaration; `None` if they are not.
@@ -187,7 +197,6 @@ fn likeness(pair: Pair) -> Option<f32> {
     };
     let header = diff::similarity(&header(old), &header(new));
     let same_owner = old.owner == new.owner;
-    let same_value = || old.code().skip_while(|&t| t != "=").eq(new.code().skip_while(|&t| t != "="));
 
     let is_same = match (doc, body) {
         _ if name == 1.0 && (same_owner || !new.file.uses(old.owner.rsplit('.').next().unwrap_or_default())) => true,
@@ -197,7 +206,11 @@ fn likeness(pair: Pair) -> Option<f32> {
         (None, None) if !same_owner || header < 1.0 => false,
         (None, None) if is_renamed_field(pair) => true,
         (None, None) if old.body.len() > 2 => pair.has_same_body(),
-        (None, None) => name >= 0.5 && new.body.len() <= 2 && (old.kind != Kind::Field || same_value()),
+        (None, None) => {
+            name >= 0.5
+                && new.body.len() <= 2
+                && (old.kind != Kind::Field || old.is_enum_constant() || pair.has_same_value())
+        }
     };
     is_same.then(|| 2.0 * doc.unwrap_or(0.0) + body.unwrap_or(0.0) + name + header + f32::from(same_owner))
 }

@@ -96,6 +96,26 @@ pub fn variable_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool
     identifiers(text).into_iter().filter(|range| text[range.clone()] == *name).filter(is_mention).collect()
 }
 
+/// Where the text surely speaks of its own class's field or method `name`, outside a link.
+pub fn member_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
+    let (spans, links) = (code_spans(text), references(text));
+    let is_call = |range: &Range<usize>| {
+        text[range.clone()] == *name
+            && text[range.end..].starts_with('(')
+            && !text[..range.start].ends_with(['.', '#', '"', '/'])
+            && (words::looks_like_code(name) || spans.binary_search_by_key(&range.start, |span| span.start).is_ok())
+    };
+    let is_own = |range: &Range<usize>| {
+        let before = &text[..range.start];
+        let unmarked = SPANS.iter().find_map(|(open, _)| before.strip_suffix(open)).unwrap_or(before);
+        let link = links[..links.partition_point(|link| link.range.start <= range.start)].last();
+        !["::", "'s ", "?", "--"].iter().any(|mark| unmarked.ends_with(mark))
+            && link.is_none_or(|link| link.range.end.max(link.label.end) <= range.start)
+    };
+    let plain = if words::looks_like_code(name) { variable_mentions(text, name, code_has) } else { Vec::new() };
+    identifiers(text).into_iter().filter(is_call).chain(plain).filter(is_own).collect()
+}
+
 /// Whether the text after a name makes it something else than a variable.
 pub fn is_namesake(after: &str) -> bool {
     let unmarked = SPANS.iter().find_map(|(_, close)| after.strip_prefix(close)).unwrap_or(after);

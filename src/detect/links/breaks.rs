@@ -198,22 +198,19 @@ pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
             let sole_overload =
                 pair.new.name == member.name && changed_overloads[&(member.parent, member.name.as_str())] == 1;
             let same_doc = member.doc.is_some() && member.doc_text() == pair.new.doc_text();
-            sole_overload
-                || same_doc
-                || pair.has_same_body()
-                || (member.kind == Kind::Field && pair.is_used_alike())
-                || pair.body_similarity().map_or_else(
-                    || {
-                        // A constant with the same arguments or value may still mean something else.
-                        let shares_a_word =
-                            words::split(&member.name).iter().any(|word| words::split(&pair.new.name).contains(word));
-                        let is_by_name = member.kind == Kind::Method
-                            || member.is_enum_constant()
-                            || (member.kind == Kind::Field && !shares_a_word);
-                        !is_by_name || words::are_related(&member.name, &pair.new.name)
-                    },
-                    |similarity| similarity >= 0.8,
-                )
+            let is_related = || words::are_related(&member.name, &pair.new.name);
+            match member.kind {
+                // A constant with the same value, or the same stock comment, may still mean something else.
+                Kind::Field => {
+                    let is_same = same_doc && (member.is_enum_constant() || pair.has_same_value());
+                    is_same || is_related() || pair.is_used_alike()
+                }
+                kind => {
+                    let is_alike =
+                        || pair.body_similarity().map_or_else(|| kind != Kind::Method || is_related(), |s| s >= 0.8);
+                    sole_overload || same_doc || pair.has_same_body() || is_alike()
+                }
+            }
         });
         // Code that moved into a private helper has left its callers another method.
         let is_evident = is_evident

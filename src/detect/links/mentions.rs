@@ -1,7 +1,5 @@
 //! A renamed member's old name in the prose of its file's other comments: "Calls `flushAll()` first."
 
-use std::ops::Range;
-
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -18,7 +16,10 @@ pub fn check<'a>(pairs: &[Pair<'a>], breaks: &[Break]) -> Vec<(Member<'a>, Fault
     let is_constructor = |broken: &Break| {
         broken.successor.as_ref().is_some_and(|next| broken.owner.rsplit('.').next() == Some(&next.name))
     };
-    let is_lost = |broken: &&Break| !is_constructor(broken) && !file.uses(broken.name());
+    // A bean's property keeps the name of its accessors.
+    let is_property =
+        |name: &str| ["get", "set"].iter().any(|verb| file.uses(&format!("{verb}{}", words::capitalize(name))));
+    let is_lost = |broken: &&Break| !is_constructor(broken) && !file.uses(broken.name()) && !is_property(broken.name());
     let by_name = breaks.iter().filter(is_lost).into_group_map_by(|broken| broken.name());
     let sole_successor = |(old, overloads): (&'_ str, Vec<&Break>)| {
         let successors =
@@ -43,22 +44,16 @@ fn stale_names(reader: Pair, renamed: &FxHashMap<String, String>) -> Vec<Fault> 
     let parts = comment.parts.iter().enumerate();
     let mut faults = Vec::new();
     for (index, part) in parts.filter(|(_, part)| part.describes_behaviour() && before.parts.contains(part)) {
-        let (text, spans, links) = (&part.text, markup::code_spans(&part.text), markup::references(&part.text));
-        let is_mention = |range: &Range<usize>| {
-            let (name, is_call) = (&text[range.clone()], text[range.end..].starts_with('('));
-            let is_span = spans.iter().any(|span| span.start == range.start && (is_call || span == range));
-            // The rules for a method's own name and parameters know those better.
-            let is_own = reader.old.name == name || reader.old.parameters.iter().any(|p| p.name == name);
-            range.start >= part.description_start()
-                && (words::looks_like_code(name) || (is_span && is_call))
-                && !is_own
-                && !text[..range.start].ends_with(['.', '#', '"', '<', '/'])
-                && links.iter().all(|link| !(link.range.start..link.label.end).contains(&range.start))
-        };
-        for range in markup::identifiers(text) {
-            if let Some((old, new)) = renamed.get_key_value(&text[range.clone()]).filter(|_| is_mention(&range)) {
+        let names = markup::identifiers(&part.text).into_iter().map(|name| &part.text[name]).unique();
+        // The rules for a method's own name and parameters know those better.
+        let is_own = |name: &&str| reader.old.name == *name || reader.old.parameters.iter().any(|p| p.name == *name);
+        for (old, new) in names.filter(|name| !is_own(name)).filter_map(|name| renamed.get_key_value(name)) {
+            let places = markup::member_mentions(&part.text, old, |word| reader.new.file.uses(word));
+            let places = places.into_iter().filter(|place| place.start >= part.description_start());
+            let edits = places.map(|place| Edit::replace(index, place, new)).collect_vec();
+            if !edits.is_empty() {
                 let fault = Fault::likely(Rule::StaleMention, format!("the text names `{old}`, which is now `{new}`"));
-                faults.push(fault.suggesting([Edit::replace(index, range, new)]));
+                faults.push(fault.suggesting(edits));
             }
         }
     }

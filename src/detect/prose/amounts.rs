@@ -143,8 +143,9 @@ fn successor<'a>(change: &CodeChange, before: &Amount, new: &'a [Amount]) -> Opt
 }
 
 fn explain(change: &CodeChange, [before, now]: [&Amount; 2], prose: &Prose, stated: &Stated) -> String {
-    let code =
-        |side: &Side, amount: &Amount| side.tokens[amount.tokens.clone()].iter().map(|token| token.text).join(" ");
+    let code = |side: &Side, amount: &Amount| {
+        side.tokens[amount.tokens.clone()].iter().map(|token| token.text).join(" ").replace("< <", "<<")
+    };
     let (was, is) = (code(&change.old, before), code(&change.new, now));
     let swap = if was == is {
         format!("`{was}` in the code has another unit")
@@ -167,6 +168,10 @@ fn amounts(side: &Side) -> Vec<Amount> {
         if (text(end), text(end + 1)) == ("<", "<") {
             count = count.checked_mul(2u64.checked_pow(number(tokens.get(end + 2)?)?.try_into().ok()?)?)?;
             end += 3;
+            // These bind tighter than a shift, or go on with it.
+            if ["<", "+", "-", "*"].contains(&text(end)) {
+                return None;
+            }
         }
         let name = match (back(1), text(end), text(end + 2)) {
             (_, ",", ".") => text(end + 3),

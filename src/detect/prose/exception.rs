@@ -37,8 +37,13 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     // The parameter that the tag is about may be `null` now.
     let is_welcome = |parameter: &Parameter| {
         let is_handled = ["==", "!="].iter().any(|test| change.new.has_sequence(&[&parameter.name, test, "null"]));
+        // A call on that branch may be a helper that throws.
+        let branch = change.new.find_sequence(&[&parameter.name, "==", "null", ")"]);
+        let branch =
+            branch.into_iter().flat_map(|at| &change.new.tokens[at + 4..]).skip_while(|token| token.text == "{");
+        let may_throw = change.new.has("throw") || branch.map(|token| token.text).nth(1) == Some("(");
         change.old.takes_null(&parameter.name) == Some(false)
-            && change.new.takes_null(&parameter.name).unwrap_or(is_handled && !change.new.has("throw"))
+            && change.new.takes_null(&parameter.name).unwrap_or(is_handled && !may_throw)
     };
     let named = change.pair.new.parameters.iter().filter(|p| !prose.find(&words::stems(&p.name)).is_empty());
     if is_gone && name == "NullPointerException" && named.exactly_one().is_ok_and(is_welcome) {

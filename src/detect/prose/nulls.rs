@@ -153,7 +153,7 @@ fn rules_out_null(side: &Side) -> bool {
                 |from: &usize| side.tokens[*from..].windows(2).any(|pair| (pair[0].text, pair[1].text) == (name, "="));
             let is_outermost = |at: &usize| {
                 let count = |brace| side.tokens[..*at].iter().filter(|token| token.text == brace).count();
-                count("{") == count("}") + 1
+                count("{") == count("}") + 1 && ["{", "}", ";"].contains(&side.tokens[at - 1].text)
             };
             guard(&[]).or_else(|| guard(&["{"])).filter(is_outermost).is_some_and(|at| !is_assigned(&at))
         }

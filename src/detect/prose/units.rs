@@ -50,8 +50,12 @@ fn stale_unit(prose: &Prose, ([old_name, new_name], [old_type, new_type]): Measu
                 .repaired(prose, without_unit(prose, at).filter(is_plain).filter(|_| !prose.has("since"))),
         );
     }
-    let is_stale =
-        |is: &&Unit| words::unit(old_name).map_or(is.quantity == unit.quantity && *is != unit, |was| was == unit);
+    // In `dayLength` and `quotaPerDay`, the day is no unit.
+    let ends_in_unit =
+        words::split(new_name).last().is_some_and(|last| words::unit(last).is_some_and(|is| last != is.name()));
+    let is_stale = |is: &&Unit| {
+        words::unit(old_name).map_or(ends_in_unit && is.quantity == unit.quantity && *is != unit, |was| was == unit)
+    };
     let name = words::plural(named.filter(is_stale)?.name());
     let name = if at == 0 { words::capitalize_like(&name, word) } else { name };
     let message = format!("`{old_name}` is now `{new_name}`, but the text still says \"{word}\"");

@@ -50,7 +50,8 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
             _ if old.has_same_value(new) || is_restated => return None,
             (TokenKind::Number, _) if hunk.old.len() + hunk.new.len() > 2 => return None,
             (TokenKind::Number, "0" | "1") => {
-                let counts = places(old, prose).iter().any(|run| old.text == "1" && counts_something(prose, run));
+                let is_count = old.text == "1" && new.text != "0";
+                let counts = is_count && places(old, prose).iter().any(|run| counts_something(prose, run));
                 ("value-small", counts || (old.role == Role::Returned && speaks_of_result(prose)))
             }
             (TokenKind::Number, _) => ("value-number", true),
@@ -138,7 +139,9 @@ fn is_stated(token: &CodeToken, prose: &Prose) -> bool {
 }
 
 fn counts_something(prose: &Prose, number: &Range<usize>) -> bool {
-    prose.stems.get(number.end).is_some_and(|noun| words::is_counted(noun))
+    // "The two files" are the arguments.
+    let is_given = prose.stems[..number.start].last().is_some_and(|word| ["the", "these", "given"].contains(&&**word));
+    !is_given && prose.stems.get(number.end).is_some_and(|noun| words::is_counted(noun))
 }
 
 /// The runs of words that state the token's value.
