@@ -13,9 +13,9 @@ SETS = ("train", "siblings", "backwards")
 # For each epoch, the share of each of those sets that it draws.
 Course = Sequence[tuple[float, float, float]]
 
-SHORT: Course = [(0, 0.25, 0), (0, 0, 1), (1, 0, 0), (1, 0, 0)]
-FOR_TEACHERS: Course = [(0.5, 1, 0.5), (1, 0.5, 1), (1, 0.25, 0.5), (1, 0.05, 0.1)]
-FOR_PUPIL: Course = [(1, 0.5, 1)] * 4 + [(1, 0.1, 0.2)] * 2
+SHORT: Course = [(0, 0.5, 0), (0, 0, 1), (1, 0, 0), (1, 0, 0)]
+FOR_TEACHERS: Course = [(0.5, 1, 0.5), (1, 1, 1), (1, 0.5, 0.5), (1, 0.1, 0.1)]
+FOR_PUPIL: Course = [(1, 1, 1)] * 4 + [(1, 0.2, 0.2)] * 2
 TEACHERS = (EditorSize(256, 6, 0.1), EditorSize(384, 6, 0.15))
 
 

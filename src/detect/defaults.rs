@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Fault, Rule, prose};
 use crate::java::{CodeChange, Kind, Member, Pair};
 use crate::javadoc::{Edit, Part, Prose, markup};
+use crate::words;
 
 /// A comment is held against this many changed fields at most.
 const MAX_FIELDS: usize = 20;
@@ -49,6 +50,10 @@ pub fn check<'a>(pairs: &[Pair<'a>]) -> Vec<(Member<'a>, Fault)> {
     faults
 }
 
+fn is_number(word: &str) -> bool {
+    word.starts_with(char::is_numeric) || words::NUMBER_NAMES.contains(&word)
+}
+
 fn stale_parts(reader: Pair, fields: &[&CodeChange], literals: &FxHashSet<&str>) -> Vec<Fault> {
     let Some((before, comment)) = reader.old.comment().zip(reader.new.comment()) else { return Vec::new() };
     let parts = comment.parts.iter().enumerate().take(super::MAX_PARTS);
@@ -59,8 +64,7 @@ fn stale_parts(reader: Pair, fields: &[&CodeChange], literals: &FxHashSet<&str>)
             || change.deleted().filter(|token| token.value().is_some()).all(|token| !literals.contains(token.text));
         // "3 times", but not "of length 3".
         let counts_something = || {
-            let is_count =
-                |at: usize| prose.stems[at - 1].starts_with(char::is_numeric) && prose.word(at).ends_with('s');
+            let is_count = |at: usize| is_number(&prose.stems[at - 1]) && prose.word(at).ends_with('s');
             (1..prose.stems.len()).any(is_count)
         };
         // Any other number in a comment is a range, an example, or chance.

@@ -57,10 +57,36 @@ impl<'a> Vetting<'a> {
             && self.has_true_argument(&new)
             && self.is_mended(&new)
             && !self.redirects_a_link(&new)
-            && (ranked.is_given || !(self.links_to_a_stranger(&new) || self.invents_a_path(&new)))
-            && (ranked.is_given
-                || (self.keeps_the_sense(&new) && !self.doubles_a_name(&new) && !self.renames_a_namesake(&new)))
+            && (ranked.is_given || (self.keeps_the_sense(&new) && !self.has_a_slip(&new)))
             && text::fits_encoding(&ranked.text, &self.change.pair.new.file.text)
+    }
+
+    /// What the offline editor gets wrong, and an LLM may do on purpose.
+    fn has_a_slip(&self, new: &Part) -> bool {
+        self.links_to_a_stranger(new)
+            || self.invents_a_path(new)
+            || self.doubles_a_name(new)
+            || self.renames_a_namesake(new)
+            || self.cuts_a_second_statement(new)
+            || self.puts_a_value_for_a_parameter(new)
+            || (self.old.text().contains("how long") && !new.text.contains("how long") && new.text.contains("how "))
+    }
+
+    /// What follows a semicolon does not go along with a clause before it.
+    fn cuts_a_second_statement(&self, new: &Part) -> bool {
+        let [before, after] =
+            [self.old.part, new].map(|part| part.description().split("; ").map(words::split).collect_vec());
+        after.len() < before.len() && after.iter().any(|statement| !before.contains(statement))
+    }
+
+    /// "If `force` is false" does not become "if `true` is false".
+    fn puts_a_value_for_a_parameter(&self, new: &Part) -> bool {
+        let said = Prose::new(new);
+        let is_lost = |name: &String| self.old.names(name) && !said.names(name);
+        self.change.parameters.gone.iter().any(|(name, _)| is_lost(name))
+            && ["true", "false", "null"]
+                .iter()
+                .any(|value| new.text.matches(value).count() > self.old.text().matches(value).count())
     }
 
     fn has_true_argument(&self, new: &Part) -> bool {

@@ -109,7 +109,7 @@ impl JavaFile {
             let mut usages: FxHashMap<&str, Usage> = FxHashMap::default();
             for (at, token) in self.tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Word) {
                 let word = token.text(&self.text);
-                let around = [at.wrapping_sub(2), at.wrapping_sub(1), at + 1, at + 2]
+                let around = [at.wrapping_sub(2), at.wrapping_sub(1), at + 1]
                     .map(|at| self.tokens.get(at).map(|token| token.text(&self.text)).filter(|&other| other != word));
                 let usage = usages.entry(word).or_default();
                 usage.count += 1;

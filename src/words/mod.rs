@@ -134,14 +134,17 @@ pub fn are_related(a: &str, b: &str) -> bool {
 
 /// Whether a stem is surely a noun where it follows a number.
 pub fn is_counted(stem: &str) -> bool {
-    const COUNTED: &str = "attempt byte character connection day element entry file hour item line message minute \
+    const COUNTED: &str = "attempt byte character connection day decimal digit element entry file hour item line message minute \
         month request retry row second task thread time week worker year";
     COUNTED.split(' ').any(|noun| noun == stem)
 }
 
+pub const NUMBER_NAMES: [&str; 11] =
+    ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+
 /// A small number as prose spells it out.
 pub fn number_name(digits: &str) -> Option<&'static str> {
-    "zero one two three four five six seven eight nine ten".split(' ').nth(digits.parse().ok()?)
+    NUMBER_NAMES.get(digits.parse::<usize>().ok()?).copied()
 }
 
 /// "1 file", "2 files".

@@ -4,7 +4,9 @@
 //! reason when that fires.
 
 mod amounts;
+mod calls;
 mod exception;
+mod guarantees;
 mod mentions;
 mod names;
 mod nulls;
@@ -14,7 +16,6 @@ mod routes;
 mod types;
 mod units;
 mod values;
-mod views;
 
 use super::Rule;
 use crate::java::CodeChange;
@@ -114,7 +115,7 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
         mentions::clues(change, prose, still_used),
         nulls::clues(change, prose),
         Vec::from_iter(exception::clue(change, prose)),
-        Vec::from_iter(views::clue(change, prose)),
+        Vec::from_iter(guarantees::clue(change, prose).or_else(|| calls::clue(change, prose))),
     ]
     .concat();
     clues.sort_by_key(|clue| !clue.is_strong);

@@ -39,8 +39,10 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
 fn reversed(change: &CodeChange, prose: &Prose, (rule, old, new): (Rule, &str, &str)) -> Option<Clue> {
     let spellings = words::reversal(old, new)?;
     let is_kept = rule == Rule::StaleValue && spellings.iter().any(|(was, _)| change.word(was).new.is_some());
-    if is_kept || spellings.iter().any(|(_, is)| prose.has(is)) {
+    if is_kept {
         return None;
+    } else if spellings.iter().any(|(_, is)| prose.has(is)) {
+        return crossed(prose, &spellings, [old, new]).filter(|_| rule == Rule::StaleName);
     }
     let opposite = |at: usize| {
         let (word, (was, is)) = (prose.word(at), spellings.iter().find(|(was, _)| prose.stems[at] == *was)?);
@@ -58,6 +60,17 @@ fn reversed(change: &CodeChange, prose: &Prose, (rule, old, new): (Rule, &str, &
     let is_plain =
         splices.len() == 1 && !prose.has("true") && (prose.part.tag().is_some() || splices[0].range.start > 0);
     Some(Clue::new(rule, kind, message).strong_if(true).repaired(prose, splices.into_iter().filter(|_| is_plain)))
+}
+
+/// "`true` if it is enabled, `false` if it is disabled", on what is now `isDisabled`.
+fn crossed(prose: &Prose, spellings: &[(&str, &str)], [old, new]: [&str; 2]) -> Option<Clue> {
+    let place = |word: &str| prose.stems.iter().positions(|stem| stem == word).exactly_one().ok();
+    let (yes, no) = place("true").zip(place("false")).filter(|_| speaks_of_result(prose))?;
+    let (was, is) = spellings.iter().find_map(|(was, is)| place(was).zip(place(is)))?;
+    let splices = [(was, is), (is, was)].map(|(at, other)| Splice::new(prose.spans[at].clone(), prose.word(other)));
+    let message = format!("`{old}` is now `{new}`, but the text still describes the opposite result");
+    ([yes, was, no, is].is_sorted() && !words::is_negated(prose.text()))
+        .then(|| Clue::new(Rule::StaleName, "name-noun", message).strong_if(true).repaired(prose, splices))
 }
 
 /// `isEmpty` became `isNotEmpty`.

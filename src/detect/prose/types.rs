@@ -135,7 +135,8 @@ impl Retyping<'_> {
         // A word that the method is named by describes its job, whatever the types.
         let new_stems = [words::stems(new), words::stems(&change.pair.new.name)].concat();
         let mut lost_stems = lost.iter().flat_map(|name| words::stems(name));
-        let word = lost_stems.find(|stem| prose.has(stem) && !new_stems.contains(stem) && !words::is_filler(stem));
+        let word =
+            lost_stems.find(|stem| says_as_a_type(prose, stem) && !new_stems.contains(stem) && !words::is_filler(stem));
         let is_contradicted = is_topic && self.is_contradicted(word.as_deref());
         let reshaped = ["result-shape", "param-shape"];
         match word {
@@ -151,6 +152,14 @@ impl Retyping<'_> {
                     !matches!(before, Shape::Array | Shape::Flag) && matches!(after, Shape::Array | Shape::Other);
                 let clue = self.doubt(["result-word", "param-word"], &format!("the text still says \"{word}\""));
                 let clue = clue.saying(&word).arguable_if(is_arguable);
+                // A set has neither a list's order nor its repeats.
+                let kinds = [old, new].map(erase);
+                let is_other_kind = (kinds == ["List", "Set"] || kinds == ["Set", "List"])
+                    && word == kinds[0].to_lowercase()
+                    && prose.find(&[word.clone(), "of".to_owned()]).len() == 1;
+                if is_topic && is_other_kind {
+                    return Some(clue.arguable_if(true).strong_if(true));
+                }
                 Some(clue.strong_if(is_contradicted || is_other_number).swap_if(is_other_number))
             }
             None if before == Shape::Array && after == Shape::Many && prose.has("array") => {
@@ -217,6 +226,16 @@ fn as_collection(prose: &Prose, ty: &str) -> Vec<Splice> {
     runs.filter_map(|run| Some(editor::replace(prose, &run, "array", &noun.as_ref()?.to_lowercase())))
         .flatten()
         .collect()
+}
+
+/// "How long" and "double the cost" name no type.
+fn says_as_a_type(prose: &Prose, stem: &str) -> bool {
+    let is = |at: usize, words: &[&str]| prose.stems.get(at).is_some_and(|word| words.contains(&word.as_str()));
+    let is_idiom = |at: usize| {
+        ["long", "short", "double"].contains(&stem)
+            && (is(at.wrapping_sub(1), &["how", "too", "so"]) || is(at + 1, &["the", "as", "enough"]))
+    };
+    prose.stems.iter().enumerate().any(|(at, word)| word == stem && !is_idiom(at))
 }
 
 /// Whether the text calls the value a `double`, and does not double it or round it to one.

@@ -61,7 +61,10 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
             {
                 return None;
             }
-            (TokenKind::Quoted, text) => ("value-text", prose.text().contains(text) || prose.names(&old.value()?)),
+            (TokenKind::Quoted, text) => {
+                let value = old.value()?;
+                ("value-text", prose.text().contains(text) || prose.names(&value) || span_of(prose, &value).is_some())
+            }
             (_, "true" | "false") => ("value-flag", is_quoted || prose.has("default") || prose.has("alway")),
             // A constant that was only renamed, or that now stands for a default, has the same value.
             _ if (words::are_related(old.text, new.text) && !prose.names(old.text)) || new.text.contains("DEFAULT") => {
@@ -106,6 +109,9 @@ const GROWING: &[&str] = &["ArrayList", "ArrayDeque", "HashMap", "HashSet", "Lin
 /// Swaps a literal where the text states it once, or once as the default. A flag must be the default.
 fn sole_swap(prose: &Prose, old: &CodeToken, new: &CodeToken) -> Option<Vec<Splice>> {
     let (was, is) = (old.value()?, new.value()?);
+    if let Some(span) = span_of(prose, &was).filter(|_| old.kind == TokenKind::Quoted) {
+        return Some(vec![Splice::new(span, is)]);
+    }
     let is_default = |run: &Range<usize>| {
         prose.stems[run.start.saturating_sub(3)..prose.stems.len().min(run.end + 2)]
             .iter()
@@ -120,6 +126,10 @@ fn sole_swap(prose: &Prose, old: &CodeToken, new: &CodeToken) -> Option<Vec<Spli
     };
     let runs = places(old, prose).into_iter().filter(is_literal).collect_vec();
     let run = runs.iter().filter(|run| runs.len() == 1 || is_default(run)).exactly_one().ok()?;
+    // "All 3 attempts fail" takes another sentence for one.
+    if is == "1" && prose.stems[..run.start].last().is_some_and(|word| word == "all") {
+        return None;
+    }
     Some(match old.kind {
         TokenKind::Quoted => {
             prose.text().match_indices(old.text).map(|(at, _)| Splice::new(at..at + old.text.len(), new.text)).collect()
@@ -132,6 +142,13 @@ fn sole_swap(prose: &Prose, old: &CodeToken, new: &CodeToken) -> Option<Vec<Spli
         }
         _ => editor::replace(prose, run, &was, &is),
     })
+}
+
+/// The one code span that holds just this value, if that is more than a word.
+fn span_of(prose: &Prose, value: &str) -> Option<Range<usize>> {
+    let spans =
+        prose.code_spans().filter(|&span| prose.text()[span.clone()] == *value && words::split(value).len() > 1);
+    spans.exactly_one().ok().cloned()
 }
 
 fn is_stated(token: &CodeToken, prose: &Prose) -> bool {

@@ -1,0 +1,78 @@
+//! A guarantee that the code has dropped: a result that cannot be changed, a lock, or a case that is no error.
+
+use super::{Clue, speaks_of_result};
+use crate::diff::Hunk;
+use crate::java::{CodeChange, Side};
+use crate::javadoc::Prose;
+use crate::rule::Rule;
+use crate::text::Splice;
+use crate::words;
+
+const MUTABLE: &[&str] =
+    &["ArrayList", "LinkedList", "HashSet", "LinkedHashSet", "TreeSet", "HashMap", "LinkedHashMap", "TreeMap"];
+const NOTHING_HAPPENS: &[&str] = &["does nothing", "do nothing", "no-op", "no effect", "silently"];
+
+pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    let clue = read_only(change, prose).or_else(|| locked(change, prose)).or_else(|| tolerated(change, prose));
+    clue.map(|clue| clue.strong_if(true))
+}
+
+fn read_only(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    // In "a list of immutable rows", it is not the list.
+    let mut of_result = prose.stems.iter().take_while(|&stem| stem != "of").filter(|_| speaks_of_result(prose));
+    let at = of_result.position(|stem| stem == "unmodifiable" || stem == "immutable")?;
+    let guards = |side: &Side| {
+        let names = ["unmodifiable", "Immutable", "toUnmodifiable", "copyOf"];
+        side.tokens.iter().any(|token| names.iter().any(|name| token.text.starts_with(name)))
+    };
+    let class = MUTABLE.iter().find(|class| change.new.has_sequence(&["return", "new", class]))?;
+    if !guards(&change.old) || guards(&change.new) || change.new.has("->") || words::is_negated(prose.text()) {
+        return None;
+    }
+    let said = &prose.stems[at];
+    let mut splices = vec![Splice::new(prose.spans[at].clone(), words::capitalize_like(&said[2..], prose.word(at)))];
+    if prose.stems.get(at + 1).is_some_and(|noun| noun == "view") {
+        splices.push(Splice::new(prose.spans[at + 1].clone(), "copy"));
+    }
+    let message = format!("the text says \"{said}\", but the method now returns a new `{class}`");
+    let clue = Clue::new(Rule::StaleBehaviour, "result-mutable", message).swap_if(true);
+    Some(if prose.is_in_code(at) { clue } else { clue.repaired(prose, splices) })
+}
+
+/// Only the word itself counts: there are other ways to be thread-safe.
+fn locked(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    let is_said =
+        ["method is synchronized", "method is {@code synchronized}"].iter().any(|it| prose.text().contains(it));
+    let is_gone = change.old.has("synchronized") && !change.new.has("synchronized") && change.hunks.len() == 1;
+    (is_said && is_gone).then(|| Clue::new(Rule::StaleBehaviour, "lock-gone", "it is no longer `synchronized`".into()))
+}
+
+/// The one `return -1;`, `return false;` or `return;` that the text tells of became a `throw`.
+fn tolerated(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    let said = |hunk: &Hunk| {
+        let [old, new] = [&change.old.tokens[hunk.old.start..], &change.new.tokens[hunk.new.start..]];
+        if (old.first()?.text, new.first()?.text) != ("return", "throw") {
+            return None;
+        }
+        let statement: Vec<_> = old.iter().map(|token| token.text).take_while(|&text| text != ";").collect();
+        let value = statement[1..].concat();
+        let is_stated = |(at, _): (usize, &str)| {
+            !prose.text()[..at].ends_with(char::is_alphanumeric)
+                && !prose.text()[at + value.len()..].starts_with(char::is_alphanumeric)
+        };
+        let is_said = match &*value {
+            "" => NOTHING_HAPPENS.iter().any(|phrase| prose.text().to_lowercase().contains(phrase)),
+            "-1" | "false" => speaks_of_result(prose) && prose.text().match_indices(&value).any(is_stated),
+            _ => false,
+        };
+        // `return found;` may give the same value.
+        let returns = |side: &Side| side.tokens.iter().filter(|token| token.text == "return").count();
+        let is_only_way =
+            value != "false" || returns(&change.new) == 1 && change.new.has_sequence(&["return", "true", ";"]);
+        let is_gone = !change.new.has_sequence(&[&statement[..], &[";"]].concat());
+        (is_said && is_gone && is_only_way && !prose.has("throw")).then(|| format!("return {value}"))
+    };
+    let statement = change.hunks.iter().find_map(said)?;
+    let message = format!("the text tells of `{};`, where the method now throws", statement.trim_end());
+    Some(Clue::new(Rule::StaleBehaviour, "now-throws", message))
+}
