@@ -1,8 +1,7 @@
 """Reads the arrays that `docmend dataset export` writes, and cuts them into batches."""
 
-import math
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +11,6 @@ from torch import Tensor
 
 Indexes = npt.NDArray[np.int64]
 POOL = 32
-DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 @dataclass
@@ -30,12 +28,10 @@ class Batch:
     """The first row of each group."""
     weights: Tensor
     """The weight of each group."""
-    origin: int
-    """Zero for real updates, and another number for each set that only resembles them."""
 
     def by_group(self, values: Tensor, fill: float) -> Tensor:
         """One line for each group, padded with `fill`."""
-        position = torch.arange(len(values), device=values.device) - self.first[self.group]
+        position = torch.arange(len(values)) - self.first[self.group]
         table = values.new_full((len(self.first), int(position.max()) + 1), fill)
         return table.index_put((self.group, position), values)
 
@@ -50,8 +46,7 @@ def spans(first: Indexes, counts: Indexes) -> Indexes:
 
 
 class Dataset:
-    def __init__(self, folder: Path, origin: int = 0) -> None:
-        self.origin = origin
+    def __init__(self, folder: Path) -> None:
         rows = np.fromfile(folder / "rows.bin", "<u4").reshape(-1, 3).astype(np.int64)
         groups = np.fromfile(folder / "groups.bin", "<f4").reshape(-1, 2)
         self.ids = np.fromfile(folder / "ids.bin", "<u2")
@@ -67,26 +62,26 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.sizes)
 
-    def cut(self, size: int, shuffle: np.random.Generator, by_length: bool, share: float = 1) -> list[Indexes]:
-        """The groups of each batch, for a random share of all groups."""
-        order = shuffle.permutation(len(self))[: math.ceil(share * len(self))]
-        if by_length:
+    def batches(
+        self, size: int, shuffle: np.random.Generator | None = None, by_length: bool = False
+    ) -> Iterator[Batch]:
+        order = np.arange(len(self)) if shuffle is None else shuffle.permutation(len(self))
+        firsts = np.arange(0, len(self), size)
+        if by_length and shuffle is not None:
             # Sorted within pools, so that each epoch still has other batches.
             lengths = self.id_counts[self.first_rows[order]]
-            order = order[np.lexsort((lengths, np.arange(len(order)) // (POOL * size)))]
-        return np.split(order, range(size, len(order), size))
-
-    def batch(self, groups: Indexes, device: torch.device = DEVICE) -> Batch:
-        sizes = self.sizes[groups]
-        rows = spans(self.first_rows[groups], sizes)
-        tensor = partial(torch.as_tensor, device=device)
-        return Batch(
-            ids=tensor(self.ids[spans(self.id_starts[rows], self.id_counts[rows])].astype(np.int64)),
-            id_counts=tensor(self.id_counts[rows]),
-            numbers=tensor(self.numbers[rows]),
-            labels=tensor(self.labels[rows]).bool(),
-            group=tensor(np.repeat(np.arange(len(groups)), sizes)),
-            first=tensor(starts(sizes)),
-            weights=tensor(self.weights[groups]),
-            origin=self.origin,
-        )
+            order = order[np.lexsort((lengths, np.arange(len(self)) // (POOL * size)))]
+            firsts = shuffle.permutation(firsts)
+        for start in firsts:
+            groups = order[start : start + size]
+            sizes = self.sizes[groups]
+            rows = spans(self.first_rows[groups], sizes)
+            yield Batch(
+                ids=torch.from_numpy(self.ids[spans(self.id_starts[rows], self.id_counts[rows])].astype(np.int64)),
+                id_counts=torch.from_numpy(self.id_counts[rows]),
+                numbers=torch.from_numpy(self.numbers[rows]),
+                labels=torch.from_numpy(self.labels[rows]).bool(),
+                group=torch.from_numpy(np.repeat(np.arange(len(groups)), sizes)),
+                first=torch.from_numpy(starts(sizes)),
+                weights=torch.from_numpy(self.weights[groups]),
+            )

@@ -1,7 +1,5 @@
 """The neural editor: an encoder over the part and the code change, and a decoder that points, copies and generates."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
@@ -9,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .dataset import DEVICE, Batch
+from .dataset import Batch
 from .scorer import ByteTable, Scorer, save, shrink_layers
 
 # These must match `src/propose/editor/neural`.
@@ -21,25 +19,18 @@ STEP_COLUMNS = 4
 WORDS = 3072
 FEATURES = WORDS + 4096
 LAST_FIXED = 512
-# More than any source has.
-ALL_ACTIONS = 832
 
+WIDTH = 128
 HEADS = 4
+DEPTH = 4
 REACH = 8
-ORIGINS = 3
-# Most scripts are short, so a CPU decodes a batch in lots by length, which end at these shares of it.
-LOTS = (0.375, 0.75, 1.0) if DEVICE.type == "cpu" else (1.0,)
+WORD_DROPOUT = 0.15
+DROPOUT = 0.1
+# Most scripts are short, so a batch is decoded in lots by length, which end at these shares of it.
+LOTS = (0.375, 0.75, 1.0)
 MASKED = -1e4
 # For each token: the key and the value that the decoder attends to, the key that it points by, and the token itself.
 MEMORY_PARTS = 4
-
-
-@dataclass(frozen=True)
-class EditorSize:
-    width: int = 128
-    depth: int = 4
-    dropout: float = 0.1
-    word_dropout: float = 0.15
 
 
 def split(table: Tensor, parts: int, size: int) -> Tensor:
@@ -47,11 +38,16 @@ def split(table: Tensor, parts: int, size: int) -> Tensor:
     return table.reshape(table.shape[0], -1, parts, size)
 
 
-def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor, width: int) -> Tensor:
-    query, key, value = (split(part, HEADS, width // HEADS).transpose(1, 2) for part in (query, key, value))
-    weights = (query * (width // HEADS) ** -0.5 @ key.transpose(2, 3) + bias).softmax(3)
+def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
+    query, key, value = (split(part, HEADS, WIDTH // HEADS).transpose(1, 2) for part in (query, key, value))
+    weights = (query * (WIDTH // HEADS) ** -0.5 @ key.transpose(2, 3) + bias).softmax(3)
     mixed: Tensor = (weights @ value).transpose(1, 2).flatten(2)
     return mixed
+
+
+def thin(tokens: Tensor, is_training: bool) -> Tensor:
+    """Dropout with one mask for all of a sample's tokens, since a CPU is slow to draw random numbers."""
+    return tokens * functional.dropout(tokens.new_ones(len(tokens), 1, WIDTH), DROPOUT) if is_training else tokens
 
 
 def offsets(rows: Tensor, columns: Tensor) -> Tensor:
@@ -59,8 +55,8 @@ def offsets(rows: Tensor, columns: Tensor) -> Tensor:
     return (columns - rows.unsqueeze(-1)).clamp(-REACH, REACH) + REACH
 
 
-def places(length: int, beside: Tensor) -> Tensor:
-    return torch.arange(length, device=beside.device)
+def places(length: int) -> Tensor:
+    return torch.arange(length)
 
 
 def rounded(length: int) -> int:
@@ -68,60 +64,45 @@ def rounded(length: int) -> int:
     return -(-length // 4) * 4
 
 
-def stack(batch: Batch, rows: Tensor, columns: int) -> Tensor:
-    """These rows of the batch, each as a table, padded with zeros."""
-    counts, starts = batch.id_counts[rows, None], (batch.id_counts.cumsum(0) - batch.id_counts)[rows, None]
-    at = places(rounded(int(counts.max()) // columns) * columns, rows)
-    return (batch.ids[(starts + at) % len(batch.ids)] * (at < counts)).view(len(rows), -1, columns)
-
-
-class Thinning(nn.Dropout):
-    """One mask for all of a sample's tokens, since a CPU is slow to draw random numbers."""
-
-    def forward(self, tokens: Tensor) -> Tensor:
-        return tokens * super().forward(torch.ones_like(tokens[:, :1])) if self.training and self.p else tokens
+def stack(rows: list[Tensor]) -> Tensor:
+    table = nn.utils.rnn.pad_sequence(rows, batch_first=True)
+    return functional.pad(table, (0, 0, 0, rounded(table.shape[1]) - table.shape[1]))
 
 
 class Layer(nn.Module):
     """Self-attention that knows distances, and a feed-forward step."""
 
-    def __init__(self, size: EditorSize) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.width = width = size.width
-        self.project = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width))
-        self.out = nn.Linear(width, width)
+        self.project = nn.Sequential(nn.LayerNorm(WIDTH), nn.Linear(WIDTH, 3 * WIDTH))
+        self.out = nn.Linear(WIDTH, WIDTH)
         self.feed = nn.Sequential(
-            nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
+            nn.LayerNorm(WIDTH), nn.Linear(WIDTH, 2 * WIDTH), nn.ReLU(), nn.Linear(2 * WIDTH, WIDTH)
         )
-        self.thin = Thinning(size.dropout)
 
     def mix(self, tokens: Tensor, bias: Tensor) -> Tensor:
-        query, key, value = self.project(tokens).split(self.width, 2)
-        mixed: Tensor = tokens + self.thin(self.out(attend(query, key, value, bias, self.width)))
-        return mixed
+        query, key, value = self.project(tokens).split(WIDTH, 2)
+        return tokens + thin(self.out(attend(query, key, value, bias)), self.training)
 
     def refine(self, tokens: Tensor) -> Tensor:
-        refined: Tensor = tokens + self.thin(self.feed(tokens))
-        return refined
+        return tokens + thin(self.feed(tokens), self.training)
 
 
 class Encoder(nn.Module):
-    def __init__(self, size: EditorSize) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        width, self.word_dropout, self.thin = size.width, size.word_dropout, Thinning(size.dropout)
-        self.origins = nn.Parameter(torch.zeros(ORIGINS, width))
-        self.weight = nn.Parameter(0.1 * torch.randn(FEATURES, width))
+        self.weight = nn.Parameter(0.1 * torch.randn(FEATURES, WIDTH))
         with torch.no_grad():
             # From near zero, so that a word which training seldom saw adds little.
             self.weight[:WORDS] *= 0.2
         self.table: ByteTable | None = None
-        self.neighbours = nn.Linear(2 * width, width)
+        self.neighbours = nn.Linear(2 * WIDTH, WIDTH)
         # Each head starts with its own taste for near tokens and for other uses of the same word.
         distance = (torch.arange(2 * REACH + 1) - REACH).abs()
         self.near = nn.Parameter(-distance[:, None] * torch.tensor([0.8, 0.3, 0.0, 0.0]) / 4)
         self.same = nn.Parameter(torch.tensor([0.0, 0.0, 1.0, 0.0])[:, None, None])
-        self.layers = nn.ModuleList(Layer(size) for _ in range(size.depth))
-        self.memory = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, MEMORY_PARTS * width))
+        self.layers = nn.ModuleList(Layer() for _ in range(DEPTH))
+        self.memory = nn.Sequential(nn.LayerNorm(WIDTH), nn.Linear(WIDTH, MEMORY_PARTS * WIDTH))
 
     def embed(self, features: Tensor) -> Tensor:
         if self.table is not None:
@@ -129,23 +110,21 @@ class Encoder(nn.Module):
             return vectors
         if self.training:
             # A hidden word stands for the rare ones that other projects have.
-            hidden = (torch.rand(features.shape[:2], device=features.device) < self.word_dropout)[:, :, None]
-            features = features.masked_fill(hidden & (places(FEATURE_COLUMNS, features) < WORD_COLUMNS), 0)
+            hidden = (torch.rand(features.shape[:2]) < WORD_DROPOUT)[:, :, None]
+            features = features.masked_fill(hidden & (places(FEATURE_COLUMNS) < WORD_COLUMNS), 0)
         sums = functional.embedding_bag(features.flatten(0, 1), self.weight, mode="sum")
-        return sums.view(*features.shape[:2], -1)
+        return sums.view(len(features), -1, WIDTH)
 
-    def read(self, source: Tensor, origin: int = 0) -> Tensor:
+    def read(self, source: Tensor) -> Tensor:
         tokens, likeness = self.embed(source[:, :, :FEATURE_COLUMNS]), source[:, :, FEATURE_COLUMNS]
-        if origin:
-            tokens = tokens + self.origins[origin]
-        tokens = self.thin(tokens) * (likeness > 0).float()[:, :, None]
+        tokens = thin(tokens, self.training) * (likeness > 0).float()[:, :, None]
         padded = functional.pad(tokens, (0, 0, 1, 1))
         tokens = tokens + self.neighbours(torch.cat([padded[:, :-2], padded[:, 2:]], 2))
-        at = places(source.shape[1], source)
+        at = places(source.shape[1])
         is_same = (likeness[:, None, :, None] == likeness[:, None, None, :]).float()
         bias = 4 * (functional.embedding(offsets(at, at), self.near).permute(2, 0, 1) + self.same * is_same)
         bias = bias + (likeness == 0).float()[:, None, None, :] * MASKED
-        if torch.is_autocast_enabled(source.device.type):
+        if torch.is_autocast_enabled("cpu"):
             tokens, bias = tokens.bfloat16(), bias.bfloat16()
         for layer in self.layers:
             assert isinstance(layer, Layer)
@@ -158,28 +137,27 @@ class Encoder(nn.Module):
 
 
 class Decoder(nn.Module):
-    def __init__(self, size: EditorSize) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.width = width = size.width
-        self.words, self.kinds = nn.Embedding(LAST_FIXED + 2, width), nn.Embedding(4, width)
+        self.words, self.kinds = nn.Embedding(LAST_FIXED + 2, WIDTH), nn.Embedding(4, WIDTH)
         nn.init.normal_(self.words.weight, std=0.3)
-        self.inputs = nn.Linear(3 * width, width)
+        self.inputs = nn.Linear(3 * WIDTH, WIDTH)
         self.near = nn.Parameter(torch.zeros(2 * REACH + 1, HEADS))
-        self.layer = Layer(size)
-        self.ask = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, width))
-        self.heard = nn.Linear(width, width)
-        self.norm = nn.Sequential(nn.LayerNorm(width), nn.Dropout(size.dropout))
-        self.generate = nn.Linear(width, LAST_FIXED)
-        self.point = nn.Linear(width, ACTIONS * width)
-        self.gates = nn.Linear(width, 6 * ACTIONS)
+        self.layer = Layer()
+        self.ask = nn.Sequential(nn.LayerNorm(WIDTH), nn.Linear(WIDTH, WIDTH))
+        self.heard = nn.Linear(WIDTH, WIDTH)
+        self.norm = nn.Sequential(nn.LayerNorm(WIDTH), nn.Dropout(0.1))
+        self.generate = nn.Linear(WIDTH, LAST_FIXED)
+        self.point = nn.Linear(WIDTH, ACTIONS * WIDTH)
+        self.gates = nn.Linear(WIDTH, 6 * ACTIONS)
         self.by_offset = nn.Parameter(torch.zeros(4 * (2 * REACH + 1), ACTIONS))
 
     def decode(self, source: Tensor, states: Tensor, memory: Tensor) -> Tensor:
         """The logits of each step's slots: the fixed actions, then those of each token."""
-        key, value, pointed, tokens = torch.split(memory, self.width, 2)
+        key, value, pointed, tokens = torch.split(memory, WIDTH, 2)
         actions, is_padding = source[:, :, -ACTIONS:], source[:, :, FEATURE_COLUMNS] == 0
         previous, kind, cursor, last_word = states.unbind(2)
-        at, step = places(source.shape[1], source), places(states.shape[1], source)
+        at, step = places(source.shape[1]), places(states.shape[1])
         copies = actions[:, None, :, 2]
 
         def average(chosen: Tensor) -> Tensor:
@@ -197,11 +175,10 @@ class Decoder(nn.Module):
         near = functional.embedding(offsets(step, step), self.near).permute(2, 0, 1)
         hidden = self.layer.mix(hidden, 4 * near + is_ahead * MASKED)
         mask = is_padding.float()[:, None, None, :] * MASKED
-        heard = self.heard(attend(self.ask(hidden), key, value, mask, self.width))
-        hidden = self.norm(self.layer.refine(hidden + heard))
+        hidden = self.norm(self.layer.refine(hidden + self.heard(attend(self.ask(hidden), key, value, mask))))
 
-        queries = self.point(hidden).reshape(hidden.shape[0], -1, self.width) * self.width**-0.5
-        pointing = split(queries @ pointed.transpose(1, 2), ACTIONS, source.shape[1]).transpose(2, 3)
+        queries = self.point(hidden).reshape(hidden.shape[0], -1, WIDTH)
+        pointing = split(queries @ pointed.transpose(1, 2) * WIDTH**-0.5, ACTIONS, source.shape[1]).transpose(2, 3)
         # What a copying network would take long to find: a phrase goes on, fits the next word, or is used up.
         is_next = ((is_cursor * copies.float()).sum(2, keepdim=True) == copies.float()).float()
         hints = [
@@ -225,34 +202,32 @@ class Decoder(nn.Module):
 class Editor(Scorer):
     """A group is a source and the developer's script. Its score is the log of that script's chance."""
 
-    def __init__(self, size: EditorSize, teachers: Sequence["Editor"] = (), trust: float = 0.7) -> None:
-        """In training, `trust` of each step's target is what the `teachers` expect, and the rest is the script's."""
+    def __init__(self) -> None:
         super().__init__()
-        self.encoder, self.decoder = Encoder(size), Decoder(size)
-        self.teachers, self.trust = list(teachers), trust
+        self.encoder, self.decoder = Encoder(), Decoder()
 
     def score(self, batch: Batch) -> Tensor:
+        rows = batch.ids.split(batch.id_counts.tolist())  # type: ignore[no-untyped-call]
         lengths, order = (batch.id_counts[1::2] // (STEP_COLUMNS + 1)).sort()
-        source, steps = stack(batch, 2 * order, COLUMNS), stack(batch, 2 * order + 1, STEP_COLUMNS + 1)
+        source = stack([rows[2 * at].view(-1, COLUMNS) for at in order.tolist()])
+        steps = stack([rows[2 * at + 1].view(-1, STEP_COLUMNS + 1) for at in order.tolist()])
         ends = sorted({int(share * len(order)) for share in LOTS} - {0})
-        cuts = [(slice(start, end), rounded(int(lengths[end - 1]))) for start, end in pairwise((0, *ends))]
-        chances, actions = self.chances(source, steps[:, :, :-1], cuts, batch.origin), steps[:, :, -1:]
-        logs = (chances + 1e-9).log()
-        scores = logs.gather(2, actions).squeeze(2)
-        if self.training and self.teachers:
-            with torch.no_grad():
-                expected = [teacher.chances(source, steps[:, :, :-1], cuts, batch.origin) for teacher in self.teachers]
-            scores = scores.lerp((torch.stack(expected).mean(0) * logs).sum(2), self.trust)
-        return (scores * (actions[:, :, 0] > 0))[order.argsort()]
+        sizes = [end - start for start, end in pairwise((0, *ends))]
+        tables = (source, steps, self.encoder.read(source))
+        lots = zip(*(torch.split(table, sizes) for table in tables), ends, strict=True)
+        scores = []
+        for sources, scripts, memory, end in lots:
+            longest = rounded(int(lengths[end - 1]))
+            scored = self.score_steps(sources, scripts[:, :longest], memory)
+            scores.append(functional.pad(scored, (0, steps.shape[1] - longest)))
+        return torch.cat(scores)[order.argsort()]
 
-    def chances(self, source: Tensor, states: Tensor, cuts: list[tuple[slice, int]], origin: int) -> Tensor:
-        """Of every action at every step. Each cut is a lot, and the length of its longest script."""
-        memory = self.encoder.read(source, origin)
-        lots = [self.decoder.decode(source[lot], states[lot, :steps], memory[lot]) for lot, steps in cuts]
-        by_slot = torch.cat([functional.pad(lot.softmax(2), (0, 0, 0, states.shape[1] - lot.shape[1])) for lot in lots])
-        fixed = (places(LAST_FIXED, source) + 1).expand(len(source), -1)
-        actions = torch.cat([fixed, source[:, :, -ACTIONS:].flatten(1)], 1)[:, None, :].expand_as(by_slot)
-        return by_slot.new_zeros(*states.shape[:2], ALL_ACTIONS).scatter_add(2, actions, by_slot)
+    def score_steps(self, source: Tensor, steps: Tensor, memory: Tensor) -> Tensor:
+        logits = self.decoder.decode(source, steps[:, :, :-1], memory)
+        fixed = (places(LAST_FIXED) + 1).expand(len(source), -1)
+        is_right = torch.cat([fixed, source[:, :, -ACTIONS:].flatten(1)], 1)[:, None, :] == steps[:, :, -1:]
+        chances = (logits.softmax(2) * is_right).sum(2)
+        return (chances + 1e-9).log() * (steps[:, :, -1] > 0)
 
     def loss(self, batch: Batch, scores: Tensor) -> Tensor:
         """A long edit is mostly prose that nothing foretells, so each of its steps counts for less."""

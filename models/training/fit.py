@@ -1,5 +1,6 @@
 """The training loop, with a checkpoint after each epoch."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,16 +10,12 @@ import numpy as np
 import torch
 from torch import nn
 
-from .dataset import DEVICE, Dataset, Indexes
+from .dataset import Dataset
 from .muon import Muon
 from .scorer import Scorer
 
 SEED = 7
 WARM_UP = 0.05
-HAS_BF16 = DEVICE.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
-
-# The share of each set that one epoch draws.
-Epoch = dict[Dataset, float]
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,7 @@ def evaluate(model: Scorer, data: Dataset) -> tuple[float, float]:
     model.eval()
     loss = right = 0.0
     with torch.no_grad():
-        for batch in map(data.batch, data.cut(256, np.random.default_rng(SEED), by_length=True)):
+        for batch in data.batches(256, np.random.default_rng(SEED), by_length=True):
             scores = model.score(batch)
             loss += float(model.loss(batch, scores)) * len(batch.first)
             right += model.count_right(batch, scores)
@@ -57,17 +54,10 @@ def optimizers(model: Scorer, schedule: Schedule) -> list[torch.optim.Optimizer]
     return [adam, Muon(dense, schedule.rate, schedule.decay)]
 
 
-def plan(epoch: Epoch, schedule: Schedule, shuffle: np.random.Generator) -> list[tuple[Dataset, Indexes]]:
-    cuts = {data: data.cut(schedule.batch, shuffle, schedule.by_length, share) for data, share in epoch.items()}
-    batches = [(data, groups) for data, cut in cuts.items() for groups in cut]
-    return [batches[at] for at in shuffle.permutation(len(batches))]
-
-
-def fit(model: Scorer, epochs: Sequence[Epoch], valid: Dataset, schedule: Schedule, checkpoint: Path) -> None:
-    """Goes on from the checkpoint if there is one, and removes it at the end."""
-    plans = [plan(epoch, schedule, np.random.default_rng(SEED + at)) for at, epoch in enumerate(epochs)]
-    steps = sum(map(len, plans))
-    steppers = optimizers(model.to(DEVICE), schedule)
+def fit(model: Scorer, epochs: Sequence[Dataset], valid: Dataset, schedule: Schedule, checkpoint: Path) -> None:
+    """Goes through each set once. It goes on from the checkpoint if there is one, and removes it at the end."""
+    steps = sum(math.ceil(len(data) / schedule.batch) for data in epochs)
+    steppers = optimizers(model, schedule)
     rates = [
         torch.optim.lr_scheduler.LambdaLR(stepper, lambda step: min((step + 1) / (WARM_UP * steps), 1 - step / steps))
         for stepper in steppers
@@ -75,15 +65,14 @@ def fit(model: Scorer, epochs: Sequence[Epoch], valid: Dataset, schedule: Schedu
     stateful: list[Any] = [model, *steppers, *rates]
     done = 0
     if checkpoint.exists():
-        done, states = torch.load(checkpoint, DEVICE)
+        done, states = torch.load(checkpoint)
         for part, state in zip(stateful, states, strict=True):
             part.load_state_dict(state)
     for epoch in range(done, len(epochs)):
         torch.manual_seed(SEED + epoch)
         model.train()
-        for data, groups in plans[epoch]:
-            batch = data.batch(groups)
-            with torch.autocast(DEVICE.type, torch.bfloat16, enabled=schedule.half_precision):
+        for batch in epochs[epoch].batches(schedule.batch, np.random.default_rng(SEED + epoch), schedule.by_length):
+            with torch.autocast("cpu", torch.bfloat16, enabled=schedule.half_precision):
                 scores = model.score(batch)
             model.loss(batch, scores).backward()  # type: ignore[no-untyped-call]
             if schedule.clip:

@@ -13,31 +13,26 @@ LINEAR, CUBIC, QUINTIC = 3.4445, -4.775, 2.0315
 STEP_SIZE = 0.2
 
 
-def orthogonal(matrices: Tensor) -> Tensor:
-    if matrices.shape[1] > matrices.shape[2]:
-        return orthogonal(matrices.mT).mT
-    matrices = matrices / (torch.linalg.matrix_norm(matrices, keepdim=True) + 1e-7)
+def orthogonal(matrix: Tensor) -> Tensor:
+    if matrix.shape[0] > matrix.shape[1]:
+        return orthogonal(matrix.T).T
+    matrix = matrix / (matrix.norm() + 1e-7)
     for _ in range(ROUNDS):
-        gram = matrices @ matrices.mT
-        matrices = matrices.baddbmm(gram.baddbmm(gram, gram, beta=CUBIC, alpha=QUINTIC), matrices, beta=LINEAR)
-    return matrices
+        gram = matrix @ matrix.T
+        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=CUBIC, alpha=QUINTIC), matrix, beta=LINEAR)
+    return matrix
 
 
 class Muon(torch.optim.Optimizer):
     def __init__(self, weights: Sequence[Tensor], rate: float, decay: float) -> None:
-        """Weights of one shape take their step together."""
-        shapes = dict.fromkeys(weight.shape for weight in weights)
-        groups = [{"params": [weight for weight in weights if weight.shape == shape]} for shape in shapes]
-        super().__init__(groups, {"lr": rate, "weight_decay": decay})
+        super().__init__(weights, {"lr": rate, "weight_decay": decay})
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
-        for group in self.param_groups:
-            weights, rate = group["params"], group["lr"]
-            grads = torch.stack(
-                [torch.zeros_like(weight) if weight.grad is None else weight.grad for weight in weights]
-            )
-            average = self.state[weights[0]].setdefault("average", torch.zeros_like(grads))
-            directions = orthogonal(grads.lerp(average.lerp_(grads, 1 - MOMENTUM), MOMENTUM))
-            torch._foreach_mul_(weights, 1 - rate * group["weight_decay"])
-            torch._foreach_sub_(weights, directions.unbind(), alpha=rate * STEP_SIZE * max(weights[0].shape) ** 0.5)
+        (group,) = self.param_groups
+        for weight in group["params"]:
+            if weight.grad is not None:
+                average = self.state[weight].setdefault("average", torch.zeros_like(weight))
+                direction = orthogonal(weight.grad.lerp(average.lerp_(weight.grad, 1 - MOMENTUM), MOMENTUM))
+                weight.mul_(1 - group["lr"] * group["weight_decay"])
+                weight.sub_(direction, alpha=group["lr"] * STEP_SIZE * max(weight.shape) ** 0.5)

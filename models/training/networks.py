@@ -3,18 +3,20 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from .cuprank import CupRank, RankNet
-from .curriculum import trained_editor
 from .dataset import Dataset
-from .fit import HAS_BF16, SEED, Schedule, fit
+from .editor import Editor
+from .fit import SEED, Schedule, fit
 from .judge import Judge
 from .scorer import Scorer
 from .sparse import Detector, FeatureNetwork
 from .stylist import Stylist
+
+# Sets that only resemble updates. A network reads each that it has once, before the real ones.
+PRELUDE = ("siblings", "backwards")
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,15 @@ def token_vectors(name: str | None) -> Tensor | None:
 
 def build(name: str, data: Dataset, size: RankerSize) -> tuple[Scorer, int, Schedule]:
     """The network, its number of epochs, and its schedule."""
-    sequences = Schedule(64, 0.2 / size.width, 0.05, half_precision=HAS_BF16, muon=True)
+    has_bf16 = torch.cpu._is_avx512_bf16_supported()
+    sequences = Schedule(64, 0.2 / size.width, 0.05, half_precision=has_bf16, muon=True)
     match name:
         case "detector":
             return Detector(16, 64, 0.1), 2, Schedule(512, 1e-2, 0.2, 1e-4)
         case "shortlist":
             return FeatureNetwork(32, 128, 0.25), 5, Schedule(256, 1e-2, 0.3, 5e-4, muon=True)
+        case "editor-decoder":
+            return Editor(), 3, Schedule(128, 4e-3, 0.1, 3e-4, has_bf16, clip=3.0, by_length=True, muon=True)
         case "cuprank":
             return CupRank(size.width, size.depth, size.heads, token_vectors(size.embeddings)), size.epochs, sequences
         case "ranknet":
@@ -60,13 +65,9 @@ def build(name: str, data: Dataset, size: RankerSize) -> tuple[Scorer, int, Sche
 def train(name: str, sets: dict[str, Path], out: Path, size: RankerSize) -> None:
     """Learns from the set `train`, or else from `valid`."""
     torch.manual_seed(SEED)
-    main = Dataset(sets.get("train", sets["valid"]))
-    model: Scorer
-    if name == "editor-decoder":
-        model = trained_editor(sets)
-    else:
-        model, count, schedule = build(name, main, size)
-        prelude = [{Dataset(sets["siblings"]): 1.0}] if "siblings" in sets else []
-        checkpoint = sets["valid"] / f"{name}.checkpoint"
-        fit(model, prelude + [{main: 1.0}] * count, Dataset(sets["valid"]), schedule, checkpoint)
-    model.cpu().export(main.batch(np.arange(1), torch.device("cpu")), out)
+    data = {split: Dataset(folder) for split, folder in sets.items()}
+    main = data.get("train", data["valid"])
+    model, count, schedule = build(name, main, size)
+    epochs = [data[split] for split in PRELUDE if split in data] + [main] * count
+    fit(model, epochs, data["valid"], schedule, sets["valid"] / f"{name}.checkpoint")
+    model.export(next(main.batches(1)), out)

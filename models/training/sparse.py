@@ -28,7 +28,7 @@ class FeatureNetwork(Scorer):
         return scores.squeeze(1)
 
     def score(self, batch: Batch) -> Tensor:
-        kept = functional.dropout(batch.weights.new_ones(len(batch.ids)), self.feature_dropout, self.training)
+        kept = functional.dropout(torch.ones(len(batch.ids)), self.feature_dropout, self.training)
         offsets = batch.id_counts.cumsum(0) - batch.id_counts
         sums = functional.embedding_bag(batch.ids, self.weight, offsets, mode="sum", per_sample_weights=kept)
         return self.combine(sums, self.context(sums[batch.first])[batch.group])

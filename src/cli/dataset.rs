@@ -36,7 +36,7 @@ enum Step {
         #[arg(long)]
         updated: bool,
     },
-    /// Prints the differences between like methods, in the form of updates
+    /// Prints the differences between like methods of one file, in the form of updates
     Siblings {
         repository: PathBuf,
         /// The commit to read

@@ -126,9 +126,11 @@ fn given_texts(stage: Stage, request: &Request, stranger: &Request) -> Vec<Vec<S
 }
 
 /// An update that the change gives no cause for is a matter of taste, and a few of those teach as much as all.
-fn has_cause(subject: &Subject) -> bool {
+fn is_drawn(request: &Request, subject: &Subject) -> bool {
     let is_lost = |stem: &String| subject.change.word(stem).is_gone() && !words::is_filler(stem);
-    subject.is_on_topic() || subject.prose.stems.iter().any(is_lost)
+    subject.is_on_topic()
+        || subject.prose.stems.iter().any(is_lost)
+        || fingerprint((&request.old_comment, &request.old_code)).is_multiple_of(UNCAUSED_ONE_IN)
 }
 
 fn ranker_group(
@@ -138,14 +140,9 @@ fn ranker_group(
     subject: &Subject,
     given: &[String],
 ) -> Result<Option<Group>> {
-    // The editor learns how comments are worded from all of them.
-    let weight = match given.is_empty() && !has_cause(subject) {
-        true if stage == Stage::Editor => 1.0 / UNCAUSED_ONE_IN as f32,
-        true if !fingerprint((&request.old_comment, &request.old_code)).is_multiple_of(UNCAUSED_ONE_IN) => {
-            return Ok(None);
-        }
-        _ => 1.0,
-    };
+    if given.is_empty() && !is_drawn(request, subject) {
+        return Ok(None);
+    }
     let labels = |texts: &[&str]| texts.iter().map(|text| request.is_answer(text)).collect_vec();
     let with_none = |labels: Vec<bool>| [vec![!labels.contains(&true)], labels].concat();
     let (rows, labels) = match stage {
@@ -182,7 +179,7 @@ fn ranker_group(
             }
         }
     };
-    Ok((rows.len() > 1).then_some(Group { rows, labels, weight }))
+    Ok((rows.len() > 1).then_some(Group { rows, labels, weight: 1.0 }))
 }
 
 /// Little-endian arrays, one to a file.
