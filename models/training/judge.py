@@ -33,7 +33,7 @@ class Judge(Scorer):
         return scores.squeeze(1)
 
     def score(self, batch: Batch) -> Tensor:
-        kept = functional.dropout(batch.weights.new_ones(len(batch.ids)), FEATURE_DROPOUT, self.training)
+        kept = functional.dropout(torch.ones(len(batch.ids)), FEATURE_DROPOUT, self.training)
         offsets = batch.id_counts.cumsum(0) - batch.id_counts
         sums = functional.embedding_bag(batch.ids % FEATURES, self.weight, offsets, mode="sum", per_sample_weights=kept)
         return self.combine(sums, batch.numbers, batch.first[batch.group])

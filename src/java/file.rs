@@ -42,7 +42,9 @@ pub struct JavaFile {
     pub imports: Vec<String>,
     /// Blocks that hold nothing for the outline; see [`skeleton::plain_blocks`].
     blocks: Vec<Range<usize>>,
-    words: OnceLock<FxHashMap<Box<str>, Usage>>,
+    words: OnceLock<FxHashSet<Box<str>>>,
+    /// Costs more than `words`, and only a field that may have been renamed needs it.
+    usages: OnceLock<FxHashMap<Box<str>, Usage>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -100,7 +102,9 @@ impl JavaFile {
 
     /// Whether the name stands anywhere in the code.
     pub fn uses(&self, name: &str) -> bool {
-        self.usage(name).is_some()
+        let words = || self.tokens.iter().filter(|token| token.kind == TokenKind::Word);
+        let distinct = || words().map(|token| token.text(&self.text)).collect::<FxHashSet<_>>();
+        self.words.get_or_init(|| distinct().into_iter().map(Box::from).collect()).contains(name)
     }
 
     /// How the code uses a name. Two that stand among the same tokens have the same usage.
@@ -117,7 +121,7 @@ impl JavaFile {
             }
             usages.into_iter().map(|(word, usage)| (word.into(), usage)).collect()
         };
-        self.words.get_or_init(of_all).get(name).copied()
+        self.usages.get_or_init(of_all).get(name).copied()
     }
 
     fn source_of(&self, tokens: &Range<usize>) -> &str {

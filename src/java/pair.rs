@@ -40,6 +40,11 @@ impl Pair<'_> {
         matches!((old, new), ([Some(before), None], [None, Some(after)]) if before == after && before.count > 1)
     }
 
+    /// Whether both have a comment, and the same.
+    pub fn has_same_doc(self) -> bool {
+        self.old.doc.is_some() && self.old.doc_text() == self.new.doc_text()
+    }
+
     /// Of a field, its value; of an enum constant, its arguments.
     pub fn has_same_value(self) -> bool {
         value(self.old).eq(value(self.new))
@@ -179,7 +184,7 @@ fn is_renamed_field(pair @ Pair { old, new }: Pair) -> bool {
         return false;
     }
     let is_constant = old.is_enum_constant() || !old.name.contains(char::is_lowercase);
-    let has_same_doc = old.doc.is_some() && old.doc_text() == new.doc_text();
+    let has_same_doc = pair.has_same_doc();
     (pair.has_same_value() && (pair.is_used_alike() || (is_constant && (has_same_doc || value(old).count() > 2))))
         || (old.is_enum_constant() && has_same_doc)
 }

@@ -40,6 +40,11 @@ impl<'a> Prose<'a> {
         self.stems.iter().any(|other| other == stem)
     }
 
+    /// Whether one of these stems stands just before a word.
+    pub fn follows(&self, word: usize, stems: &[&str]) -> bool {
+        self.stems[..word].last().is_some_and(|stem| stems.contains(&stem.as_str()))
+    }
+
     /// The runs of words with these stems, as ranges of word indexes.
     pub fn find(&self, stems: &[String]) -> Vec<Range<usize>> {
         let windows = self.stems.windows(stems.len().max(1)).enumerate();

@@ -134,8 +134,8 @@ pub fn are_related(a: &str, b: &str) -> bool {
 
 /// Whether a stem is surely a noun where it follows a number.
 pub fn is_counted(stem: &str) -> bool {
-    const COUNTED: &str = "attempt byte character connection day decimal digit element entry file hour item line message minute \
-        month request retry row second task thread time week worker year";
+    const COUNTED: &str = "attempt byte character connection day decimal digit element entry file hour item line \
+        message minute month request retry row second task thread time week worker year";
     COUNTED.split(' ').any(|noun| noun == stem)
 }
 

@@ -197,18 +197,17 @@ pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
         let is_evident = pair.is_some_and(|pair| {
             let sole_overload =
                 pair.new.name == member.name && changed_overloads[&(member.parent, member.name.as_str())] == 1;
-            let same_doc = member.doc.is_some() && member.doc_text() == pair.new.doc_text();
             let is_related = || words::are_related(&member.name, &pair.new.name);
             match member.kind {
                 // A constant with the same value, or the same stock comment, may still mean something else.
                 Kind::Field => {
-                    let is_same = same_doc && (member.is_enum_constant() || pair.has_same_value());
+                    let is_same = pair.has_same_doc() && (member.is_enum_constant() || pair.has_same_value());
                     is_same || is_related() || pair.is_used_alike()
                 }
                 kind => {
                     let is_alike =
                         || pair.body_similarity().map_or_else(|| kind != Kind::Method || is_related(), |s| s >= 0.8);
-                    sole_overload || same_doc || pair.has_same_body() || is_alike()
+                    sole_overload || pair.has_same_doc() || pair.has_same_body() || is_alike()
                 }
             }
         });

@@ -45,10 +45,12 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let (was, is) = FAMILIES.iter().find_map(in_family).or_else(in_units)?;
     let (lost, gained) = (words::stems(was), words::stems(is));
     let run = prose.find(&lost).into_iter().exactly_one().ok().filter(|_| prose.find(&gained).is_empty())?;
+    let said = &prose.text()[prose.bytes(&run)];
+    let message = format!("`{}` is now `{}`, but the text still says \"{said}\"", old.text, new.text);
+    let clue = Clue::new(Rule::StaleValue, "call-swapped", message).strong_if(true);
     // "Any" becomes "all" only with other verbs, and after "not" means something else.
-    let is_quantifier = old.text.ends_with("Match");
-    if is_quantifier && !(run.start > 0 && ["if", "whether"].contains(&&*prose.stems[run.start - 1])) {
-        return None;
+    if old.text.ends_with("Match") {
+        return prose.follows(run.start, &["if", "whether"]).then(|| clue.swap_if(false));
     }
     let at = lost.iter().zip(&gained).position(|(a, b)| a != b)?;
     let word = run.start + at;
@@ -58,8 +60,5 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     } else {
         editor::replace(prose, &(word..word + 1), &lost[at], &gained[at])
     };
-    let said = &prose.text()[prose.bytes(&run)];
-    let message = format!("`{}` is now `{}`, but the text still says \"{said}\"", old.text, new.text);
-    let clue = Clue::new(Rule::StaleValue, "call-swapped", message).strong_if(true).swap_if(!is_quantifier);
-    Some(if is_quantifier { clue } else { clue.repaired(prose, splices) })
+    Some(clue.repaired(prose, splices))
 }

@@ -66,9 +66,8 @@ fn tolerated(change: &CodeChange, prose: &Prose) -> Option<Clue> {
             _ => false,
         };
         // `return found;` may give the same value.
-        let returns = |side: &Side| side.tokens.iter().filter(|token| token.text == "return").count();
-        let is_only_way =
-            value != "false" || returns(&change.new) == 1 && change.new.has_sequence(&["return", "true", ";"]);
+        let returns = change.new.tokens.iter().filter(|token| token.text == "return").count();
+        let is_only_way = value != "false" || returns == 1 && change.new.has_sequence(&["return", "true", ";"]);
         let is_gone = !change.new.has_sequence(&[&statement[..], &[";"]].concat());
         (is_said && is_gone && is_only_way && !prose.has("throw")).then(|| format!("return {value}"))
     };

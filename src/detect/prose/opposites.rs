@@ -68,9 +68,8 @@ fn crossed(prose: &Prose, spellings: &[(&str, &str)], [old, new]: [&str; 2]) -> 
     let (yes, no) = place("true").zip(place("false")).filter(|_| speaks_of_result(prose))?;
     let (was, is) = spellings.iter().find_map(|(was, is)| place(was).zip(place(is)))?;
     let splices = [(was, is), (is, was)].map(|(at, other)| Splice::new(prose.spans[at].clone(), prose.word(other)));
-    let message = format!("`{old}` is now `{new}`, but the text still describes the opposite result");
     ([yes, was, no, is].is_sorted() && !words::is_negated(prose.text()))
-        .then(|| Clue::new(Rule::StaleName, "name-noun", message).strong_if(true).repaired(prose, splices))
+        .then(|| opposite_result(old, new).repaired(prose, splices))
 }
 
 /// `isEmpty` became `isNotEmpty`.
@@ -83,6 +82,10 @@ fn negated(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let says_it = || {
         prose.has(&plain(old).pop().unwrap_or_default()) && words::is_negated(prose.text()) == words::is_negated(old)
     };
-    let message = || format!("`{old}` is now `{new}`, but the text still describes the opposite result");
-    (is_flipped && says_it()).then(|| Clue::new(Rule::StaleName, "name-noun", message()).swap_if(false).strong_if(true))
+    (is_flipped && says_it()).then(|| opposite_result(old, new).swap_if(false))
+}
+
+fn opposite_result(old: &str, new: &str) -> Clue {
+    let message = format!("`{old}` is now `{new}`, but the text still describes the opposite result");
+    Clue::new(Rule::StaleName, "name-noun", message).strong_if(true)
 }

@@ -190,7 +190,7 @@ impl Retyping<'_> {
             // "The controller will return" is about something else.
             (_, Shape::Nothing) => prose.stems.iter().position(|stem| stem == "return").is_some_and(|at| {
                 let is_about_control = prose.stems.get(at + 1).is_some_and(|next| HOW_IT_RETURNS.contains(&&**next));
-                (at == 0 || ["and", "method", "it", "then"].contains(&&*prose.stems[at - 1])) && !is_about_control
+                (at == 0 || prose.follows(at, &["and", "method", "it", "then"])) && !is_about_control
             }),
             (Shape::Flag, _) => {
                 says_flag && !matches!(after, Shape::Deferred | Shape::Optional) && !erase(new).contains("Boolean")
@@ -220,7 +220,7 @@ fn descends(change: &CodeChange, ty: &str, other: &str, file: &JavaFile) -> bool
 fn as_collection(prose: &Prose, ty: &str) -> Vec<Splice> {
     let noun = Some(erase(ty)).filter(|name| ["List", "Set", "Collection", "Stream"].contains(&&**name));
     // "The backing array" is another one.
-    let is_the_value = |at: usize| at == 0 || ["a", "an", "the", "empty", "new"].contains(&&*prose.stems[at - 1]);
+    let is_the_value = |at: usize| at == 0 || prose.follows(at, &["a", "an", "the", "empty", "new"]);
     let runs =
         prose.find(&["array".to_owned()]).into_iter().filter(|run| prose.stands_alone(run) && is_the_value(run.start));
     runs.filter_map(|run| Some(editor::replace(prose, &run, "array", &noun.as_ref()?.to_lowercase())))
@@ -230,10 +230,10 @@ fn as_collection(prose: &Prose, ty: &str) -> Vec<Splice> {
 
 /// "How long" and "double the cost" name no type.
 fn says_as_a_type(prose: &Prose, stem: &str) -> bool {
-    let is = |at: usize, words: &[&str]| prose.stems.get(at).is_some_and(|word| words.contains(&word.as_str()));
     let is_idiom = |at: usize| {
+        let next = prose.stems.get(at + 1).map_or("", String::as_str);
         ["long", "short", "double"].contains(&stem)
-            && (is(at.wrapping_sub(1), &["how", "too", "so"]) || is(at + 1, &["the", "as", "enough"]))
+            && (prose.follows(at, &["how", "too", "so"]) || ["the", "as", "enough"].contains(&next))
     };
     prose.stems.iter().enumerate().any(|(at, word)| word == stem && !is_idiom(at))
 }
@@ -241,7 +241,7 @@ fn says_as_a_type(prose: &Prose, stem: &str) -> bool {
 /// Whether the text calls the value a `double`, and does not double it or round it to one.
 fn is_called_a(prose: &Prose, ty: &str) -> bool {
     let at = prose.stems.iter().position(|stem| stem == ty).unwrap_or_default();
-    let is_noun = prose.is_in_code(at) || (at > 0 && ["a", "an", "the", "as"].contains(&&*prose.stems[at - 1]));
+    let is_noun = prose.is_in_code(at) || prose.follows(at, &["a", "an", "the", "as"]);
     is_noun && !prose.stems[..at].iter().any(|stem| ["to", "not", "never", "than"].contains(&&**stem))
 }
 

@@ -127,7 +127,7 @@ fn sole_swap(prose: &Prose, old: &CodeToken, new: &CodeToken) -> Option<Vec<Spli
     let runs = places(old, prose).into_iter().filter(is_literal).collect_vec();
     let run = runs.iter().filter(|run| runs.len() == 1 || is_default(run)).exactly_one().ok()?;
     // "All 3 attempts fail" takes another sentence for one.
-    if is == "1" && prose.stems[..run.start].last().is_some_and(|word| word == "all") {
+    if is == "1" && prose.follows(run.start, &["all"]) {
         return None;
     }
     Some(match old.kind {
@@ -157,7 +157,7 @@ fn is_stated(token: &CodeToken, prose: &Prose) -> bool {
 
 fn counts_something(prose: &Prose, number: &Range<usize>) -> bool {
     // "The two files" are the arguments.
-    let is_given = prose.stems[..number.start].last().is_some_and(|word| ["the", "these", "given"].contains(&&**word));
+    let is_given = prose.follows(number.start, &["the", "these", "given"]);
     !is_given && prose.stems.get(number.end).is_some_and(|noun| words::is_counted(noun))
 }
 
