@@ -141,7 +141,8 @@ fn lists_several(tag: &Part) -> bool {
     let rest = &tag.text[tag.argument_range().map_or(0, |argument| argument.end)..];
     let mut names = markup::identifiers(rest).into_iter().map(|name| &rest[name]);
     let next = names.find(|name| !["or", "and", "link", "code"].contains(name));
-    next.is_some_and(|name| name != "Exception" && name.ends_with("Exception") && tag.argument() != Some(name))
+    tag.text[..tag.description_start()].contains(',')
+        || next.is_some_and(|name| name != "Exception" && name.ends_with("Exception") && tag.argument() != Some(name))
 }
 
 /// What a new `catch` clause for the exception throws in its place.
