@@ -33,6 +33,11 @@ impl Bleu {
         Self { grams, reference_length: reference.len() }
     }
 
+    /// For training: hits and all for each length of n-gram, and the reference's length.
+    pub fn counts(self) -> Vec<u16> {
+        self.grams.as_flattened().iter().chain([&self.reference_length]).map(|&count| count as u16).collect()
+    }
+
     /// BLEU-4 without smoothing: zero if no four words in a row match.
     pub fn score(self) -> f32 {
         self.with_added(0)

@@ -35,6 +35,7 @@ pub struct Models {
     lexicon: Lazy<Lexicon>,
     stylist: Lazy<Network>,
     judge: Lazy<Network>,
+    ensum: Lazy<Network>,
     patterns: Lazy<Patterns>,
     word_map: Lazy<WordMap>,
 }
@@ -94,6 +95,10 @@ impl Models {
 
     pub fn judge(&self) -> Result<&Network> {
         self.network(&self.judge, built_in!("judge.onnx"))
+    }
+
+    pub fn ensum(&self) -> Result<&Network> {
+        self.network(&self.ensum, built_in!("ensum.onnx"))
     }
 
     pub fn editor(&self) -> Result<Editor<'_>> {

@@ -39,7 +39,7 @@ class Pipeline:
         return out
 
     def mine(self, clones: Path) -> dict[str, list[Path]]:
-        """The samples of each split, those among them that can train the detector, and the siblings."""
+        """The samples of each split, those among them that can train the detector, the siblings and the summaries."""
         found: dict[str, list[Path]] = defaultdict(list)
         with (MODELS / "repositories.tsv").open() as table:
             for row in csv.DictReader(table, delimiter="\t"):
@@ -51,6 +51,8 @@ class Pipeline:
                 source: list[str | Path] = [clone, "--head", row["commit"]]
                 if split == "train":
                     found["siblings"].append(self.dataset(["siblings", *source], self.work / "siblings" / out.name))
+                summaries = self.dataset(["summaries", *source], self.work / "summaries" / out.name)
+                found[f"summaries {split}"].append(summaries)
                 found[split].append(self.dataset(["mine", *source, *([] if is_whole else ["--updated"])], out))
                 if is_whole:
                     found[f"whole {split}"].append(out)
@@ -87,6 +89,7 @@ class Pipeline:
         self.network("stylist", "stylist", updates)
         # The judge learns from the validation projects, which no other network has seen.
         self.network("judge", "judge", {"valid": updates["valid"]})
+        self.network("ensum", "ensum", {split: samples[f"summaries {split}"] for split in SPLITS})
         self.network("ranknet", "cuprank", updates)
 
 

@@ -9,6 +9,7 @@ from torch import Tensor
 from .cuprank import CupRank, RankNet
 from .dataset import Dataset
 from .editor import Editor
+from .ensum import Ensum
 from .fit import SEED, Schedule, fit
 from .judge import Judge
 from .scorer import Scorer
@@ -57,6 +58,8 @@ def build(name: str, data: Dataset, size: RankerSize) -> tuple[Scorer, int, Sche
             return RankNet(size.width, token_vectors(size.embeddings)), size.epochs, sequences
         case "stylist":
             return Stylist(data.numbers.shape[1]), 8, Schedule(128, 1e-2, 0.1, 1e-3)
+        case "ensum":
+            return Ensum(data.numbers.shape[1]), 12, Schedule(512, 1e-2, 0.05)
         case "judge":
             return Judge(data.numbers.shape[1]), 3, Schedule(128, 5e-3, 0.1, 1e-3)
     raise ValueError(f"there is no network named {name}")

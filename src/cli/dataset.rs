@@ -11,7 +11,7 @@ use crate::history::Edits;
 use crate::jsonl;
 use crate::settings::Overrides;
 use crate::train::export::{self, Stage};
-use crate::train::{augment, corpus, mine, siblings, tables};
+use crate::train::{augment, corpus, mine, siblings, summaries, tables};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,6 +43,13 @@ enum Step {
         #[arg(long, value_name = "REV", default_value = "HEAD")]
         head: String,
     },
+    /// Prints what the summarizers propose for methods whose summary is hidden
+    Summaries {
+        repository: PathBuf,
+        /// The commit to read
+        #[arg(long, value_name = "REV", default_value = "HEAD")]
+        head: String,
+    },
     /// Prints the distinct updates in mined samples, in the form that `suggest` and `eval` read
     Updates {
         samples: Vec<PathBuf>,
@@ -67,7 +74,7 @@ enum Step {
     /// Writes a network's training set
     Export {
         stage: Stage,
-        /// Mined samples for the detector; updates for the others
+        /// Mined samples for the detector; summaries for Ensum; updates for the others
         inputs: Vec<PathBuf>,
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
@@ -85,6 +92,9 @@ pub fn run(args: Args) -> Result<()> {
         Step::Siblings { repository, head } => {
             jsonl::write(stdout(), siblings::updates(&Repository::discover(&repository)?, &head)?)
         }
+        Step::Summaries { repository, head } => {
+            jsonl::write(stdout(), summaries::cases(&Repository::discover(&repository)?, &head)?)
+        }
         Step::Updates { samples, on_topic, backwards, candidates } => {
             let updates = corpus::updates(&samples)?.into_par_iter();
             let updates = updates.map(|update| if backwards { corpus::backwards(update) } else { update });
@@ -97,6 +107,7 @@ pub fn run(args: Args) -> Result<()> {
         Step::Lexicon { updates } => Ok(write!(stdout(), "{}", tables::lexicon(&jsonl::read(&updates)?))?),
         Step::WordMap { updates } => Ok(write!(stdout(), "{}", tables::word_map(&jsonl::read(&updates)?))?),
         Step::Export { stage: Stage::Detector, inputs, out } => export::detector(&inputs, &out),
+        Step::Export { stage: Stage::Ensum, inputs, out } => export::ensum(&inputs, &out),
         Step::Export { stage, inputs, out } => {
             let updates: Vec<Vec<_>> = inputs.iter().map(|path| jsonl::read(path)).collect::<Result<_>>()?;
             export::ranker(stage, &engine.models, &updates.concat(), &out)

@@ -14,6 +14,7 @@ use crate::finding::{FileReport, Report, Skipped, display_path};
 use crate::fix;
 use crate::git::ChangedFile;
 use crate::java::{JavaFile, Visibility};
+use crate::models::once;
 use crate::report::Format;
 use crate::report::terminal::{self, Advice};
 use crate::settings::Overrides;
@@ -32,9 +33,7 @@ pub struct Args {
     overrides: Overrides,
 }
 
-/// The documented methods of files on disk.
-pub fn corpus(files: &[ChangedFile]) -> Vec<Documented> {
-    let change = Change { files: Vec::new(), repository: None };
+fn corpus(change: &Change, files: &[ChangedFile]) -> Vec<Documented> {
     let parsed = files.par_iter().filter_map(|file| JavaFile::parse(&change.read(&file.new).ok()?).ok());
     parsed.flat_map_iter(|file| Documented::all_in(&file)).collect()
 }
@@ -61,7 +60,9 @@ pub fn run(args: &Args) -> Result<Exit> {
         if members.is_empty() {
             return Ok(Ok((0, None)));
         }
-        let describer = describer.get_or_init(|| Describer::new(corpus(all_files.as_ref().unwrap_or(&change.files))));
+        let describer = once(&describer, "Ensum", || {
+            Describer::new(engine.models.ensum()?, corpus(&change, all_files.as_ref().unwrap_or(&change.files)))
+        })?;
         let (findings, wanted) = (describe::findings(&engine, describer, &path, &file, &members)?, members.len());
         Ok(Ok((wanted, (!findings.is_empty()).then(|| FileReport { source: source.clone(), file, findings }))))
     };

@@ -70,7 +70,7 @@ fn models(engine: &Engine) -> Result<String> {
     let request =
         Request { old_code, new_code, old_comment: "@return the size as an int".to_owned(), ..Request::default() };
     let works = || {
-        engine.models.detector()?;
+        engine.models.detector().and(engine.models.ensum())?;
         request.with_subject(|subject| {
             crate::rank::rank(&engine.models, subject, &[])
                 .and(engine.examples.nearest(&engine.models, subject))

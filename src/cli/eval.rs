@@ -8,6 +8,7 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use super::Exit;
+use crate::describe::Documented;
 use crate::engine::{Engine, Gate, Patience};
 use crate::eval::predictions::{self, Prediction};
 use crate::eval::{Table, gates, plot, rankers, replay, summaries};
@@ -61,10 +62,12 @@ pub fn run(args: &Args) -> Result<Exit> {
     let tables = if args.replay {
         vec![replay_all(args, &repositories()?)?]
     } else if args.summaries {
-        repositories()?
-            .iter()
-            .map(|repository| summaries::table(&super::describe::corpus(&repository.on_disk(&[])?)))
-            .collect::<Result<_>>()?
+        let engine = super::standalone_engine(&args.overrides)?;
+        let measure = |repository: &Repository| {
+            let files = repository.files_at(&repository.commit_id("HEAD")?)?;
+            summaries::table(engine.models.ensum()?, &Documented::committed(repository, &files)?)
+        };
+        repositories()?.iter().map(measure).collect::<Result<_>>()?
     } else {
         let engine = super::standalone_engine(&args.overrides)?;
         let tables = args.inputs.iter().map(|file| score_updates(args, &engine, file)).collect::<Result<Vec<_>>>()?;

@@ -1,8 +1,11 @@
 //! A method as the summarizers see it, and a documented one as an example for them.
 
+use anyhow::Result;
 use itertools::Itertools;
 
 use super::fields::Fields;
+use crate::git::{ChangedFile, Repository};
+use crate::history;
 use crate::java::{JavaFile, Kind, Member, TokenKind, erase, is_keyword};
 use crate::javadoc::markup;
 use crate::metrics::Bleu;
@@ -10,10 +13,12 @@ use crate::words;
 
 /// A body's first words tell what it is about; the rest would drown out the header.
 const BODY_WORDS: usize = 12;
+const CODE_TOKENS: usize = 80;
 const MAX_SUMMARY_WORDS: usize = 30;
 
 #[derive(Clone)]
 pub struct Method {
+    pub name: String,
     /// The first word of its name, or `new` for a constructor.
     pub verb: String,
     /// The rest of its name, or a constructor's class.
@@ -28,6 +33,11 @@ pub struct Method {
     pub header: String,
     /// The distinct words of its code.
     pub words: Vec<String>,
+    /// The same in the singular.
+    pub stems: Vec<String>,
+    pub parameters: Vec<String>,
+    /// The distinct tokens that its code starts with.
+    pub code: Vec<String>,
     /// What retrieval knows it by.
     pub terms: Vec<String>,
     /// What the comment of the field that it gets or sets says.
@@ -35,37 +45,8 @@ pub struct Method {
 }
 
 impl Method {
-    /// Whether a text that was made from `summary`, this method's, may be false for `other`.
-    pub fn is_foreign_to(&self, other: &Self, summary: &str, text: &str) -> bool {
-        let (own, said) = (words::stems(&self.header), words::stems(text));
-        let is_others = |stem: &String| other.words.iter().any(|word| words::singular(word) == *stem);
-        let says_too_much = said.iter().any(|stem| !words::is_filler(stem) && own.contains(stem) && !is_others(stem));
-        let misses_the_difference =
-            words::stems(&other.noun).iter().any(|stem| !own.contains(stem) && !said.contains(stem));
-        // A bare verb says too little to tell one class's `read` from another's.
-        let is_namesake = other.noun.is_empty() && self.class != other.class && self.header != other.header;
-        let is_invented = |name: &str| {
-            words::looks_like_code(name)
-                && !summary.contains(name)
-                && !other.header.contains(name)
-                && name != other.class
-        };
-        // A summary often has a synonym for the verb, so only the verbs themselves show whether the deed is the same.
-        // A getter's still suits its setter once the first word is changed.
-        let is_counterpart = self.home == other.home
-            && self.noun == other.noun
-            && text.split(' ').next() != summary.split(' ').next()
-            && !said.iter().any(|stem| ["true", "null"].contains(&&**stem));
-        (self.verb != other.verb && !is_counterpart)
-            || words::is_negated(&self.noun) != words::is_negated(&other.noun)
-            || words::reversal(&self.noun, &other.noun)
-                .into_iter()
-                .flatten()
-                .any(|(was, _)| said.iter().any(|stem| stem == was))
-            || says_too_much
-            || misses_the_difference
-            || is_namesake
-            || markup::identifiers(text).into_iter().any(|name| is_invented(&text[name]))
+    pub fn package(&self) -> &str {
+        self.home.split(char::is_uppercase).next().unwrap_or_default()
     }
 
     pub fn of(member: Member, fields: &Fields) -> Self {
@@ -104,12 +85,18 @@ impl Method {
         ]
         .concat();
         let declared = member.parameters.iter().map(|p| format!("{} {}", p.ty, p.name)).join(", ");
+        let distinct =
+            [name, parameters, result, words::split(&class), body].concat().into_iter().unique().collect_vec();
         Self {
+            name: member.name.clone(),
             verb: verb.trim_end_matches('_').to_lowercase(),
             noun: noun.to_owned(),
             returns: member.returns().map(erase),
             header: format!("{} {}({declared}) {{}}", member.result.as_deref().unwrap_or_default(), member.name),
-            words: [name, parameters, result, words::split(&class), body].concat().into_iter().unique().collect(),
+            stems: distinct.iter().map(|word| words::singular(word)).collect(),
+            words: distinct,
+            parameters: member.parameters.iter().map(|p| p.name.clone()).collect(),
+            code: member.code().take(CODE_TOKENS).unique().map_into().collect(),
             terms,
             field: fields.accessed_by(member),
             home: format!("{}.{}", member.file.package, member.owner),
@@ -123,11 +110,17 @@ impl Method {
 pub struct Documented {
     pub method: Method,
     pub summary: String,
+    pub wording: Vec<String>,
 }
 
 impl Documented {
     pub fn bleu(&self, text: &str) -> Bleu {
-        Bleu::new(&markup::wording(text), &markup::wording(&self.summary))
+        Bleu::new(&markup::wording(text), &self.wording)
+    }
+
+    pub fn committed(repository: &Repository, files: &[ChangedFile]) -> Result<Vec<Self>> {
+        let found = history::read_all(repository, files, |file| Self::all_in(&file))?;
+        Ok(found.into_iter().flatten().collect())
     }
 
     pub fn all_in(file: &JavaFile) -> Vec<Self> {
@@ -136,30 +129,11 @@ impl Documented {
             let summary = member.comment()?.summary()?.text.clone();
             let is_usable =
                 !summary.contains("{@inheritDoc") && (2..=MAX_SUMMARY_WORDS).contains(&summary.split(' ').count());
-            is_usable.then(|| Self { method: Method::of(member, &fields), summary })
+            is_usable.then(|| Self { method: Method::of(member, &fields), wording: markup::wording(&summary), summary })
         };
         file.members()
             .filter(|member| member.is_callable() && member.doc.is_some() && !member.is_generated())
             .filter_map(documented)
             .collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_getters_sentence_suits_only_its_own_setter_and_only_with_another_verb() {
-        let source =
-            b"class Dial { int getAngle() { return angle; } void setAngle(int angle) {} void setTilt(int tilt) {} }";
-        let file = JavaFile::parse(source).unwrap();
-        let [getter, setter, other] =
-            file.members().skip(1).map(|member| Method::of(member, &Fields::default())).collect_array().unwrap();
-        let summary = "Gets the angle in degrees.";
-        assert!(!getter.is_foreign_to(&setter, summary, "Sets the angle in degrees."));
-        assert!(getter.is_foreign_to(&setter, summary, summary));
-        assert!(getter.is_foreign_to(&other, summary, "Sets the tilt in degrees."));
-        assert!(getter.is_foreign_to(&setter, "Gets the angle, or null.", "Sets the angle, or null."));
     }
 }

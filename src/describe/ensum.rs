@@ -1,87 +1,104 @@
 //! Ensum: of several summaries, the one that QAcom's scores and other signs favour.
 //!
 //! The paper takes the best CF score and breaks ties by retrieval. On Javadoc that picks short, empty sentences and
-//! loses to retrieval alone, so the weights are learned on the repository along with the thresholds.
+//! loses to retrieval alone. So a network weighs the signs, and a correction to it is learned on the repository along
+//! with the thresholds.
 
+use anyhow::Result;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::summarizers::{Draft, Summarizer, Summarizers};
-use super::weights::{self, Signs, Weights};
+use super::panel::{Panel, Proposal};
+use super::summarizers::Summarizer;
+use super::weights::{Signs, Weights};
 use super::{Documented, Method};
-use crate::assure::{self, Quality, Thresholds, WordMap};
-use crate::javadoc::markup;
-use crate::metrics::Bleu;
+use crate::assure::{self, Thresholds};
+use crate::network::{Network, Row};
+use crate::threads;
 
 /// The BLEU-4 that what QAcom keeps should have, as in the paper.
 const TARGET_BLEU: f32 = 0.4;
 /// Thresholds that just reach the target on the tuning set fall short on other methods half the time.
 const MARGIN: f32 = 0.08;
-/// QAcom's α for summaries.
-const IGNORE_RATE: f32 = 0.8;
 /// Tuning holds back one of this many folds at a time, until it has `MAX_TUNING` methods.
 const FOLDS: usize = 8;
 const MAX_TUNING: usize = 1500;
 const MIN_CORPUS: usize = 300;
 /// For a smaller corpus.
 const PLAIN_THRESHOLDS: [f32; 3] = [0.5, 0.0, 0.0];
+/// A field's comment is true of its accessors and says more than their names, which BLEU does not reward.
+const FIELD_BONUS: f32 = 3.0;
 
-#[derive(Clone)]
-pub struct Proposal {
-    pub summarizer: Summarizer,
-    pub text: String,
-    pub quality: Quality,
-    /// It speaks of something that a similar method has and this one lacks.
-    is_foreign: bool,
-    signs: Signs,
+/// The proposals for one method, as the network sees them.
+pub struct Ballot {
+    pub proposals: Vec<Proposal>,
+    signs: Vec<Signs>,
 }
 
-impl Proposal {
-    pub fn passes(&self, thresholds: Thresholds) -> bool {
-        // QAcom knows the code's words, and a field's comment is worth having for the others.
-        self.summarizer == Summarizer::Field || (!self.is_foreign && thresholds.keeps(self.quality))
+impl Ballot {
+    pub fn new(network: &Network, proposals: Vec<Proposal>) -> Result<Self> {
+        let rows = proposals.iter().map(|one| Row { ids: Vec::new(), numbers: one.signs.into() }).collect_vec();
+        let scores = if rows.is_empty() { Vec::new() } else { network.score(&rows)? };
+        let signs = proposals.iter().zip(scores).map(|(one, score)| Signs {
+            values: one.signs,
+            usual_score: score + if one.summarizer == Summarizer::Field { FIELD_BONUS } else { 0.0 },
+        });
+        Ok(Self { signs: signs.collect(), proposals })
     }
 
-    pub fn score(&self) -> f32 {
-        self.quality.filtering.blend(0.5)
+    /// What Ensum would write if it had to.
+    pub fn best(&self, weights: &Weights) -> Option<&Proposal> {
+        self.ranking(weights).next()
     }
 
-    pub fn best<'a>(proposals: &'a [Self], weights: &Weights) -> Option<&'a Self> {
-        proposals.iter().rev().max_by(|a, b| weights.score(&a.signs).total_cmp(&weights.score(&b.signs)))
+    /// The best that is not doubtful, which is what QAcom gets to see.
+    pub fn offer(&self, weights: &Weights) -> Option<&Proposal> {
+        self.ranking(weights).find(|proposal| !proposal.is_doubtful)
+    }
+
+    fn ranking(&self, weights: &Weights) -> impl Iterator<Item = &Proposal> {
+        let scored = self.signs.iter().map(|signs| weights.score(signs)).zip(&self.proposals);
+        scored.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, proposal)| proposal)
+    }
+
+    /// One for each method of a fold, from the rest of the corpus.
+    pub fn for_fold(
+        network: &Network,
+        corpus: &[Documented],
+        fold: usize,
+        folds: usize,
+    ) -> Result<Vec<(Documented, Self)>> {
+        let (held, rest) = hold_out(corpus, fold, folds);
+        let panel = Panel::new(rest);
+        let case = |example: Documented| {
+            let ballot = Self::new(network, panel.proposals(&example.method, None))?;
+            Ok((example, ballot))
+        };
+        threads::side_by_side(held, threads::cores(), case).into_iter().collect()
     }
 }
 
-/// Some of a corpus described from the rest: each method with its proposals.
-pub struct Rehearsal(Vec<(Documented, Vec<Proposal>)>);
+/// Some of a corpus described from the rest.
+pub struct Rehearsal(Vec<(Documented, Ballot)>);
 
 impl Rehearsal {
     /// `None` for a corpus that is too small to tune on.
-    pub fn new(corpus: &[Documented]) -> Option<Self> {
+    pub fn new(network: &Network, corpus: &[Documented]) -> Result<Option<Self>> {
         let folds = FOLDS.max(corpus.len() / MAX_TUNING);
-        let describe_fold = |fold| {
-            let (held, rest) = hold_out(corpus, fold, folds);
-            let describer = Describer::untuned(rest);
-            let case = |example: Documented| {
-                let proposals = describer.proposals(&example.method, None);
-                (example, proposals)
-            };
-            held.into_par_iter().map(case).collect::<Vec<_>>()
-        };
-        (corpus.len() >= MIN_CORPUS).then(|| Self((0..folds).flat_map(describe_fold).take(MAX_TUNING).collect()))
+        let cases = (0..folds).map(|fold| Ballot::for_fold(network, corpus, fold, folds)).flatten_ok().take(MAX_TUNING);
+        (corpus.len() >= MIN_CORPUS).then(|| cases.try_collect().map(Self)).transpose()
     }
 
     pub fn weights(&self) -> Weights {
-        let scored = |(example, proposals): &(Documented, Vec<Proposal>)| {
-            proposals.iter().map(|proposal| (proposal.signs, example.bleu(&proposal.text))).collect()
+        let scored = |(example, ballot): &(Documented, Ballot)| {
+            ballot.signs.iter().zip(&ballot.proposals).map(|(&signs, one)| (signs, example.bleu(&one.text))).collect()
         };
         Weights::learn(&self.0.par_iter().map(scored).collect::<Vec<_>>())
     }
 
     pub fn thresholds(&self, weights: &Weights, method: assure::Method) -> Thresholds {
-        let picks =
-            self.0.iter().filter_map(|(example, proposals)| Some((example, Proposal::best(proposals, weights)?)));
-        let cases =
-            picks.filter(|(_, pick)| !pick.is_foreign).map(|(example, pick)| (pick.quality, example.bleu(&pick.text)));
+        let picks = self.0.iter().filter_map(|(example, ballot)| Some((example, ballot.offer(weights)?)));
+        let cases = picks.map(|(example, pick)| (pick.quality, example.bleu(&pick.text)));
         Thresholds::tune(method, &cases.collect_vec(), TARGET_BLEU + MARGIN, assure::corpus_bleu)
     }
 }
@@ -92,78 +109,28 @@ pub fn hold_out(corpus: &[Documented], fold: usize, folds: usize) -> (Vec<Docume
     corpus.iter().cloned().partition(|_| rng.usize(..folds) == fold)
 }
 
-pub struct Describer {
-    summarizers: Summarizers,
-    word_map: WordMap,
+pub struct Describer<'a> {
+    network: &'a Network,
+    panel: Panel,
     weights: Weights,
     thresholds: Thresholds,
 }
 
-impl Describer {
+impl<'a> Describer<'a> {
     /// Tuned on the corpus itself.
-    pub fn new(corpus: Vec<Documented>) -> Self {
-        let rehearsal = Rehearsal::new(&corpus);
-        let mut describer = Self::untuned(corpus);
-        if let Some(rehearsal) = rehearsal {
-            describer.weights = rehearsal.weights();
-            describer.thresholds = rehearsal.thresholds(&describer.weights, assure::Method::Qacom);
-        }
-        describer
-    }
-
-    pub fn untuned(corpus: Vec<Documented>) -> Self {
-        let pair = |example: &Documented| (example.method.words.clone(), markup::wording(&example.summary));
-        Self {
-            word_map: WordMap::train(&corpus.iter().map(pair).collect_vec(), |_| true),
-            summarizers: Summarizers::new(corpus),
-            weights: Weights::default(),
-            thresholds: Thresholds { method: assure::Method::Qacom, least: PLAIN_THRESHOLDS },
-        }
+    pub fn new(network: &'a Network, corpus: Vec<Documented>) -> Result<Self> {
+        let rehearsal = Rehearsal::new(network, &corpus)?;
+        let weights = rehearsal.as_ref().map_or_default(Rehearsal::weights);
+        let plain = Thresholds { method: assure::Method::Qacom, least: PLAIN_THRESHOLDS };
+        let thresholds = rehearsal.map_or(plain, |rehearsal| rehearsal.thresholds(&weights, plain.method));
+        Ok(Self { network, panel: Panel::new(corpus), weights, thresholds })
     }
 
     /// The best summary, unless QAcom withholds it. `asked` is the LLM's.
-    pub fn describe(&self, method: &Method, asked: Option<String>) -> Option<Proposal> {
-        let proposals = self.proposals(method, asked);
+    pub fn describe(&self, method: &Method, asked: Option<String>) -> Result<Option<Proposal>> {
+        let ballot = Ballot::new(self.network, self.panel.proposals(method, asked))?;
         // The thresholds were tuned without the LLM, and measure likeness to the project's wording, not truth.
-        let fallback = proposals.iter().find(|proposal| proposal.summarizer == Summarizer::Llm);
-        Proposal::best(&proposals, &self.weights).filter(|pick| pick.passes(self.thresholds)).or(fallback).cloned()
-    }
-
-    /// Each summarizer's best comes before its others.
-    pub fn proposals(&self, method: &Method, asked: Option<String>) -> Vec<Proposal> {
-        let mut drafts = self.summarizers.drafts(method);
-        drafts.extend(asked.map(|text| Draft { summarizer: Summarizer::Llm, text, source: None }));
-        let wordings = drafts.iter().map(|draft| markup::wording(&draft.text)).collect_vec();
-        // The nearer methods count for far more.
-        let weight = |draft: &Draft| match draft.source {
-            Some((_, cosine)) if draft.summarizer == Summarizer::Adaptation => cosine.powi(4),
-            _ => 0.0,
-        };
-        let references = wordings.iter().zip(drafts.iter().map(weight)).into_grouping_map().sum();
-        let references = references
-            .into_iter()
-            .filter(|(_, weight)| *weight > 0.0)
-            .sorted_by_key(|(wording, _)| *wording)
-            .collect_vec();
-        let total = references.iter().map(|(_, weight)| weight).sum::<f32>().max(f32::EPSILON);
-        let nearest = drafts.first().and_then(|draft| draft.source).map(|(_, cosine)| cosine);
-        let code = method.words.iter().map(String::as_str).collect_vec();
-        let proposal = |(draft, wording): (&Draft, &Vec<String>)| {
-            let support = |likeness: &dyn Fn(&[String]) -> f32| {
-                references.iter().map(|(other, weight)| weight * likeness(other)).sum::<f32>() / total
-            };
-            let support =
-                [support(&|other| f32::from(other == wording)), support(&|other| Bleu::new(wording, other).smoothed())];
-            // The whole is only as sure as the nearest method is near.
-            let retrieval = nearest.map(|cosine| cosine * support[1]);
-            let said = wording.iter().map(String::as_str).collect_vec();
-            let quality = Quality::new(&self.word_map, &code, &said, IGNORE_RATE, retrieval);
-            let is_foreign = draft
-                .source
-                .is_some_and(|(example, _)| example.method.is_foreign_to(method, &example.summary, &draft.text));
-            let signs = weights::signs(method, draft, quality, is_foreign, support);
-            Proposal { summarizer: draft.summarizer, text: draft.text.clone(), quality, is_foreign, signs }
-        };
-        drafts.iter().zip(&wordings).map(proposal).collect()
+        let fallback = ballot.proposals.iter().find(|proposal| proposal.summarizer == Summarizer::Llm);
+        Ok(ballot.offer(&self.weights).filter(|pick| pick.passes(self.thresholds)).or(fallback).cloned())
     }
 }

@@ -1,16 +1,21 @@
 //! Summaries for methods that have none: several summarizers propose, Ensum picks, and QAcom withholds a poor one.
 
+mod borrowing;
 mod comment;
 mod corpus;
 mod ensum;
 mod fields;
+mod panel;
+mod signs;
 mod summarizers;
 mod template;
 mod weights;
 
 use anyhow::Result;
 pub use corpus::{Documented, Method};
-pub use ensum::{Describer, Proposal, Rehearsal, hold_out};
+pub use ensum::{Ballot, Describer, Rehearsal, hold_out};
+use itertools::Itertools;
+pub use panel::{Panel, Proposal};
 use rustc_hash::FxHashSet;
 pub use summarizers::Summarizer;
 
@@ -19,6 +24,7 @@ use crate::finding::{FileReport, Finding, Reason, Repair, Report, display_path};
 use crate::git::ChangedFile;
 use crate::java::{self, JavaFile, Member, Visibility};
 use crate::javadoc::Style;
+use crate::models::{Lazy, once};
 use crate::propose::wording::Wordings;
 use crate::rule::Rule;
 use crate::text::{self, LineIndex};
@@ -46,7 +52,7 @@ pub fn findings(
     let fields = fields::Fields::of(file);
     let summaries = engine.for_each(members, |&member| {
         let asked = engine.llm.as_ref().and_then(|llm| llm.summary_of(member));
-        Ok(describer.describe(&Method::of(member, &fields), asked))
+        describer.describe(&Method::of(member, &fields), asked)
     })?;
     let (wordings, style, lines) =
         (Wordings::new(file, &|_, _| Vec::new()), Style::of(&file.text), LineIndex::new(&file.text));
@@ -90,8 +96,8 @@ pub fn add_new_methods(engine: &Engine, change: &Change, report: &mut Report) ->
         .filter(is_checked)
         .filter_map(|source| Some((source, parse(&source.old)?, parse(&source.new)?)))
         .collect();
-    let corpus = files.iter().flat_map(|(_, _, new)| Documented::all_in(new)).collect();
-    let describer = std::cell::LazyCell::new(|| Describer::new(corpus));
+    let corpus = files.iter().flat_map(|(_, _, new)| Documented::all_in(new)).collect_vec();
+    let tuned = Lazy::new();
     for (source, old, file) in files {
         let known: FxHashSet<_> = java::pair(&old, &file).iter().map(|pair| pair.new.index).collect();
         let is_wanted = |member: &Member| {
@@ -101,7 +107,8 @@ pub fn add_new_methods(engine: &Engine, change: &Change, report: &mut Report) ->
         if members.is_empty() {
             continue;
         }
-        let findings = findings(engine, &describer, &display_path(&source.path), &file, &members)?;
+        let describer = once(&tuned, "Ensum", || Describer::new(engine.models.ensum()?, corpus.clone()))?;
+        let findings = findings(engine, describer, &display_path(&source.path), &file, &members)?;
         match report.files.iter_mut().find(|other| other.source.path == source.path) {
             Some(other) => other.findings.extend(findings),
             None if findings.is_empty() => {}

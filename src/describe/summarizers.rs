@@ -16,6 +16,7 @@ use crate::words;
 /// How many of the most similar methods, and of the nearest in the same class, lend their summaries.
 const SIMILAR: usize = 10;
 const ADJACENT: usize = 3;
+const MATES: usize = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumIter)]
 pub enum Summarizer {
@@ -36,8 +37,15 @@ pub enum Summarizer {
 pub struct Draft<'a> {
     pub summarizer: Summarizer,
     pub text: String,
+    pub wording: Vec<String>,
     /// The method that it was made from, and their cosine.
     pub source: Option<(&'a Documented, f32)>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(summarizer: Summarizer, text: String, source: Option<(&'a Documented, f32)>) -> Self {
+        Self { summarizer, wording: markup::wording(&text), text, source }
+    }
 }
 
 pub struct Summarizers {
@@ -59,25 +67,37 @@ impl Summarizers {
         }
     }
 
+    /// The documented methods of its class, the nearest first.
+    pub fn mates(&self, method: &Method) -> Vec<&Documented> {
+        let mates = self.by_class.get(&method.home).into_iter().flatten().map(|&at| &self.corpus[at]);
+        mates.k_smallest_by_key(MATES, |mate| mate.method.place.abs_diff(method.place)).collect()
+    }
+
     /// Each summarizer's best comes before its others.
-    pub fn drafts(&self, method: &Method) -> Vec<Draft<'_>> {
+    pub fn drafts<'a>(&'a self, method: &Method, mates: &[&'a Documented]) -> Vec<Draft<'a>> {
         let similar = self.retriever.nearest(&method.terms, SIMILAR);
-        let distance = |at: &&usize| self.corpus[**at].method.place.abs_diff(method.place);
-        let adjacent = self.by_class.get(&method.home).into_iter().flatten().k_smallest_by_key(ADJACENT, distance);
-        let adjacent = adjacent.map(|&at| (at, self.retriever.cosine(&method.terms, &self.corpus[at].method.terms)));
+        let similar = similar.into_iter().map(|(at, cosine)| (&self.corpus[at], cosine)).collect_vec();
+        let adjacent = mates.iter().take(ADJACENT);
+        let adjacent = adjacent.map(|&mate| (mate, self.retriever.cosine(&method.terms, &mate.method.terms)));
 
         let mut drafts = Vec::new();
-        let mut add = |summarizer, text, source| drafts.push(Draft { summarizer, text, source });
-        if let Some(&(at, cosine)) = similar.first() {
-            add(Summarizer::Retrieval, self.corpus[at].summary.clone(), Some((&self.corpus[at], cosine)));
+        let mut add = |summarizer, text, source| drafts.push(Draft::new(summarizer, text, source));
+        if let Some(&(example, cosine)) = similar.first() {
+            add(Summarizer::Retrieval, example.summary.clone(), Some((example, cosine)));
         }
         let header = JavaFile::parse_member(&method.header);
         let lenders = similar.iter().map(|&found| (Summarizer::Adaptation, found));
-        for (summarizer, (at, cosine)) in lenders.chain(adjacent.map(|found| (Summarizer::Adjacency, found))) {
-            let example = &self.corpus[at];
-            let texts = [Some(mirrored(example, &header)), with_other_noun(example, method)].into_iter().flatten();
-            let texts = texts.map(|text| self.with_own_verb(with_own_class(&text, example, method), example, method));
-            texts.dedup().for_each(|text| add(summarizer, text, Some((example, cosine))));
+        for (summarizer, (example, cosine)) in lenders.chain(adjacent.map(|found| (Summarizer::Adjacency, found))) {
+            let other = &example.method;
+            let fitted = |text: String| self.with_own_verb(with_own_class(&text, example, method), example, method);
+            let adapted = fitted(mirrored(&example.summary, &JavaFile::parse_member(&other.header), &header));
+            let texts = [
+                Some(adapted.clone()),
+                with_other_noun(example, method).map(fitted),
+                renamed(&adapted, &other.class, &method.class),
+                renamed(&example.summary, &other.name, &method.name).map(fitted),
+            ];
+            texts.into_iter().flatten().unique().for_each(|text| add(summarizer, text, Some((example, cosine))));
         }
         self.frames.summary(method).into_iter().for_each(|text| add(Summarizer::Template, text, None));
         if let Some(phrase) = &method.field {
@@ -99,11 +119,18 @@ impl Summarizers {
     }
 }
 
-/// Treats a method's header as a change to the example, and updates the example's summary for it.
-fn mirrored(example: &Documented, header: &JavaFile) -> String {
-    let old = JavaFile::parse_member(&example.method.header);
-    let change = CodeChange::new(Pair { old: old.sole_member(), new: header.sole_member() });
-    editor::mirrored(&change, &Prose::new(&Part::alone(&example.summary)))
+/// Treats the second method as a change to the first, and updates the summary for it.
+fn mirrored(summary: &str, old: &JavaFile, new: &JavaFile) -> String {
+    let change = CodeChange::new(Pair { old: old.sole_member(), new: new.sole_member() });
+    editor::mirrored(&change, &Prose::new(&Part::alone(summary)))
+}
+
+/// With the words of one name put for the other's: "the reader" of `CsvReader` is "the writer" of `CsvWriter`.
+fn renamed(summary: &str, old: &str, new: &str) -> Option<String> {
+    let (said, kept) = (words::stems(summary), words::stems(new));
+    let named = |name: &str| JavaFile::parse_member(&format!("void {name}() {{}}"));
+    let is_wrong = words::stems(old).iter().any(|stem| said.contains(stem) && !kept.contains(stem));
+    is_wrong.then(|| mirrored(summary, &named(old), &named(new)))
 }
 
 fn with_other_noun(example: &Documented, method: &Method) -> Option<String> {

@@ -33,7 +33,7 @@ impl Frames {
             (frame.wording().len() <= 4).then(|| (example.method.verb.clone(), frame))
         };
         let opening = |example: &Documented| {
-            let first = example.summary.split(' ').next().filter(|word| !["A", "An", "The", "This"].contains(word))?;
+            let first = example.summary.split(' ').next().filter(|word| !NOT_VERBS.contains(word))?;
             first.chars().all(char::is_alphabetic).then(|| (example.method.verb.clone(), first.to_owned()))
         };
         Self {
@@ -56,9 +56,10 @@ impl Frames {
         if NOT_NOUNS.split(' ').any(|word| noun.split(' ').next() == Some(word)) {
             return None;
         }
-        // A frame that links to a type suits only a noun that is one.
+        // A frame that names a type suits only a noun that is one.
         let suits = |frame: &&Frame| {
-            !noun.is_empty() && (!frame.has_link() || method.header.contains(&format!("{} ", method.noun)))
+            !noun.is_empty()
+                && (!(frame.has_link() || frame.is_code) || method.header.contains(&format!("{} ", method.noun)))
         };
         if let Some(frame) = self.sentences.get(&method.verb).filter(suits) {
             return Some(frame.fill(&method.noun));
@@ -79,6 +80,7 @@ impl Frames {
     }
 }
 
+const NOT_VERBS: &[&str] = &["A", "An", "False", "If", "The", "This", "True", "When", "Whether"];
 const NOT_NOUNS: &str = "all and any as at by for from if in into on or to with without";
 
 const VERBS: &str = "add append apply calculate cancel check clear close compute convert copy decode delete disable \

@@ -2,14 +2,14 @@
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
-use rayon::prelude::*;
 use strum::IntoEnumIterator;
 
 use super::{Table, mean};
 use crate::assure::{self, corpus_bleu};
-use crate::describe::{Describer, Documented, Proposal, Rehearsal, Summarizer, hold_out};
+use crate::describe::{Ballot, Documented, Proposal, Rehearsal, Summarizer, hold_out};
 use crate::javadoc::markup;
 use crate::metrics;
+use crate::network::Network;
 
 const FOLDS: usize = 10;
 /// A tenth of a small repository is too few to measure by, so further tenths are hidden in turn up to this many.
@@ -20,40 +20,34 @@ struct Hidden {
     example: Documented,
     proposals: Vec<Proposal>,
     pick: Option<Proposal>,
-    /// The gates that let the pick through.
+    offer: Option<Proposal>,
+    /// The gates that let the offer through.
     passed: Vec<assure::Method>,
 }
 
-fn hide(corpus: &[Documented], fold: usize) -> Result<Vec<Hidden>> {
+fn hide(network: &Network, corpus: &[Documented], fold: usize) -> Result<Vec<Hidden>> {
     let too_few = || format!("{} documented methods are too few to measure with", corpus.len());
-    let (hidden, rest) = hold_out(corpus, fold, FOLDS);
-    let rehearsal = Rehearsal::new(&rest).with_context(too_few)?;
+    let rehearsal = Rehearsal::new(network, &hold_out(corpus, fold, FOLDS).1)?.with_context(too_few)?;
     let weights = rehearsal.weights();
     let gates = assure::Method::iter().map(|method| rehearsal.thresholds(&weights, method)).collect_vec();
-    let describer = Describer::untuned(rest);
-    let describe = |example: Documented| {
-        let proposals = describer.proposals(&example.method, None);
-        let pick = Proposal::best(&proposals, &weights).cloned();
-        let passed = gates.iter().filter(|&&gate| pick.as_ref().is_some_and(|pick| pick.passes(gate)));
-        Hidden { passed: passed.map(|gate| gate.method).collect(), example, proposals, pick }
+    let hidden = |(example, ballot): (Documented, Ballot)| {
+        let [pick, offer] = [ballot.best(&weights), ballot.offer(&weights)].map(Option::<&_>::cloned);
+        let passed = gates.iter().filter(|&&gate| offer.as_ref().is_some_and(|offer| offer.passes(gate)));
+        Hidden { passed: passed.map(|gate| gate.method).collect(), example, proposals: ballot.proposals, pick, offer }
     };
-    Ok(hidden.into_par_iter().map(describe).collect())
+    Ok(Ballot::for_fold(network, corpus, fold, FOLDS)?.into_iter().map(hidden).collect())
 }
 
-pub fn table(corpus: &[Documented]) -> Result<Table> {
+pub fn table(network: &Network, corpus: &[Documented]) -> Result<Table> {
     let folds = 0..(ENOUGH * FOLDS).div_ceil(corpus.len().max(1)).min(FOLDS);
-    let hidden: Vec<_> = folds.map(|fold| hide(corpus, fold)).flatten_ok().collect::<Result<_>>()?;
+    let hidden: Vec<_> = folds.map(|fold| hide(network, corpus, fold)).flatten_ok().collect::<Result<_>>()?;
     let mut table =
         Table::new("Hidden summaries", &["written by", "methods", "preserved", "BLEU-4", "METEOR", "ROUGE-L"]);
     let mut add = |name: String, write: &dyn Fn(&Hidden) -> Option<String>| {
         let written = hidden.iter().filter_map(|one| Some((&one.example, write(one)?))).collect_vec();
         let bleu = corpus_bleu(&written.iter().map(|(example, text)| example.bleu(text)).collect_vec());
         let average = |metric: fn(&[String], &[String]) -> f32| {
-            mean(
-                written
-                    .iter()
-                    .map(|(example, text)| metric(&markup::wording(text), &markup::wording(&example.summary))),
-            )
+            mean(written.iter().map(|(example, text)| metric(&markup::wording(text), &example.wording)))
         };
         table.add(
             name,
@@ -70,7 +64,7 @@ pub fn table(corpus: &[Documented]) -> Result<Table> {
     }
     add("Ensum".to_owned(), &|one| Some(text(one.pick.as_ref())));
     for method in assure::Method::iter() {
-        add(format!("Ensum with {method}"), &|one| one.passed.contains(&method).then(|| text(one.pick.as_ref())));
+        add(format!("Ensum with {method}"), &|one| one.passed.contains(&method).then(|| text(one.offer.as_ref())));
     }
     Ok(table)
 }

@@ -46,6 +46,19 @@ pub fn read(blobs: &mut Blobs, id: git2::Oid) -> Result<Option<JavaFile>> {
     Ok(bytes(blobs, id)?.and_then(|bytes| JavaFile::parse(&bytes).ok()))
 }
 
+/// What `keep` makes of each file of a commit that [`read`] can read.
+pub fn read_all<T: Send>(
+    repository: &Repository,
+    files: &[ChangedFile],
+    keep: impl Fn(JavaFile) -> T + Sync,
+) -> Result<Vec<T>> {
+    let kept = |blobs: &mut Blobs, file: &ChangedFile| {
+        let Version::Blob(id) = file.new else { return Ok(None) };
+        Ok(read(blobs, id)?.map(&keep))
+    };
+    files.par_iter().map_init(|| repository.blobs(), kept).filter_map(Result::transpose).collect()
+}
+
 /// Which edited files a visit parses.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Edits {

@@ -9,7 +9,7 @@ pub struct Frame {
     before: String,
     after: String,
     /// The name stands as it is in the code, and not as words.
-    is_code: bool,
+    pub is_code: bool,
 }
 
 impl Frame {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use itertools::Itertools;
+use serde::de::DeserializeOwned;
 
 use super::fingerprint;
 use super::mine::UNTOUCHED_ONE_IN;
@@ -32,6 +33,7 @@ pub enum Stage {
     Editor,
     Stylist,
     Judge,
+    Ensum,
 }
 
 /// Rows that a network scores together.
@@ -42,9 +44,25 @@ struct Group {
 }
 
 pub fn detector(samples: &[PathBuf], out: &Path) -> Result<()> {
+    from_files(samples, out, |sample| Some(detector_group(sample)))
+}
+
+pub fn ensum(cases: &[PathBuf], out: &Path) -> Result<()> {
+    from_files(cases, out, |rows: &Vec<Row>| {
+        // Right, for the report of training alone: it has the words of the real summary and no others.
+        let labels = rows.iter().map(|row| row.ids[..2] == [row.ids[row.ids.len() - 1]; 2]).collect();
+        (rows.len() > 1).then(|| Group { rows: rows.clone(), labels, weight: 1.0 })
+    })
+}
+
+fn from_files<T: DeserializeOwned + Send + Sync>(
+    paths: &[PathBuf],
+    out: &Path,
+    group: impl Fn(&T) -> Option<Group> + Sync,
+) -> Result<()> {
     let mut writer = Writer::create(out)?;
-    for path in samples {
-        writer.write_all(&jsonl::read(path)?, |sample| Ok(Some(detector_group(sample))))?;
+    for path in paths {
+        writer.write_all(&jsonl::read(path)?, |item| Ok(group(item)))?;
     }
     writer.finish()
 }

@@ -5,6 +5,7 @@ pub mod corpus;
 pub mod export;
 pub mod mine;
 pub mod siblings;
+pub mod summaries;
 pub mod tables;
 
 use std::hash::{Hash, Hasher};

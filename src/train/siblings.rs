@@ -4,10 +4,9 @@
 
 use anyhow::Result;
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::fingerprint;
-use crate::git::{ChangedFile, Commit, Repository, Version};
+use crate::git::{Commit, Repository};
 use crate::history::{self, Sample};
 use crate::java::{JavaFile, Member, Pair};
 use crate::request::Request;
@@ -25,11 +24,7 @@ pub fn updates(repository: &Repository, head: &str) -> Result<Vec<Request>> {
     let commit = Commit { id: repository.commit_id(head)?, ..Commit::default() };
     let files = repository.files_at(&commit.id)?;
     let files = files.into_iter().k_smallest_by_key(MAX_FILES, |file| fingerprint(file.path.to_str())).collect_vec();
-    let in_file = |source: &ChangedFile| {
-        let Version::Blob(id) = source.new else { return Ok(Vec::new()) };
-        Ok(history::read(&mut repository.blobs(), id)?.map(|file| in_file(&commit, &file)).unwrap_or_default())
-    };
-    let found: Vec<_> = files.par_iter().map(in_file).collect::<Result<_>>()?;
+    let found = history::read_all(repository, &files, |file| in_file(&commit, &file))?;
     Ok(found.into_iter().flatten().unique_by(super::corpus::edit_of).take(MAX_UPDATES).collect())
 }
 

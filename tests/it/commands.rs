@@ -143,6 +143,17 @@ fn describe_writes_in_the_files_style_and_withholds_a_guess() {
 }
 
 #[test]
+fn describe_fits_a_borrowed_sentence_to_its_class() {
+    let repo = Repo::new();
+    let class = |name: &str, doc: &str| {
+        format!("public class {name} {{\n{doc}\npublic void flushBuffer() {{ buffer.flush(); }}\n}}\n")
+    };
+    repo.write("CsvSink.java", class("CsvSink", "/** Flushes the buffer of this CSV sink. */"));
+    repo.write("JsonSink.java", class("JsonSink", ""));
+    repo.sh("docmend describe").exits(0).says("Flushes the buffer of this json sink.");
+}
+
+#[test]
 fn describe_gives_a_fields_comment_to_its_accessors_in_a_file_that_is_not_tracked_yet() {
     let repo = Repo::new();
     repo.sh("docmend describe").exits(0).says("no Java file");
