@@ -28,7 +28,14 @@ impl<'a> Lineages<'a> {
     pub fn changes(&self, path: &Path) -> impl Iterator<Item = (&'a Commit, &'a ChangedFile)> {
         let change_from = |path: &Path, first: usize| {
             let changes = self.by_path.get(path)?;
-            changes.get(changes.partition_point(|(index, _)| *index < first)).copied()
+            let mut earlier = &changes[changes.partition_point(|(index, _)| *index < first)..];
+            // A file that was removed and put back goes on with its past.
+            while let [(_, added), (_, removed), rest @ ..] = earlier
+                && (&added.old, &added.new) == (&Version::Absent, &removed.old)
+            {
+                earlier = rest;
+            }
+            earlier.first().copied()
         };
         let changes =
             std::iter::successors(change_from(path, 0), move |(index, file)| change_from(&file.old_path, index + 1));

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use anyhow::Result;
+use bstr::ByteSlice;
 use git2::Oid;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -126,11 +127,16 @@ impl<'a> Past<'a> {
             .collect_vec();
         let mut past = Self { timelines: Vec::new(), breaks: Vec::new() };
         let (mut blobs, mut newer) = (repository.blobs(), None::<Rc<JavaFile>>);
+        // The commits since `newer` whose earlier version does not parse, with that version.
+        let mut unparsed = Vec::new();
         for (commit, id) in edits {
             if open.is_empty() && referenced.is_none() {
                 break;
             }
-            let Some(older) = history::read(&mut blobs, id)?.map(Rc::new) else { continue };
+            let Some(older) = history::read(&mut blobs, id)?.map(Rc::new) else {
+                unparsed.push((commit, blobs.read(id).unwrap_or_default()));
+                continue;
+            };
             let pairs = java::pair(&older, newer.as_deref().unwrap_or(today));
             for broken in referenced.iter().flat_map(|names| {
                 links::breaks(&older, &pairs)
@@ -151,13 +157,15 @@ impl<'a> Past<'a> {
                 }
                 timeline.oldest = Snapshot { file: Some(Rc::clone(&older)), index: pair.old.index };
                 if timeline.is_open() && pair.code_changed() {
-                    timeline.changes.push((commit, timeline.oldest.clone()));
+                    let kept = unparsed.iter().find(|(_, before)| before.contains_str(pair.old.source()));
+                    timeline.changes.push((kept.map_or(commit, |(later, _)| later), timeline.oldest.clone()));
                 }
             }
             past.timelines.extend(
                 open.extract_if(.., |timeline| !timeline.is_open()).filter(|timeline| !timeline.changes.is_empty()),
             );
             newer = Some(older);
+            unparsed.clear();
         }
         open.iter_mut().for_each(|timeline| timeline.settle(None));
         past.timelines.extend(open);

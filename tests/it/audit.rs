@@ -31,6 +31,22 @@ fn a_change_that_was_undone_is_no_finding() {
 }
 
 #[test]
+fn a_file_that_was_removed_and_put_back_keeps_its_past() {
+    let (repo, culprit) = aged();
+    repo.sh("git rm -q src/Pool.java && git commit -qm drop && git revert --no-edit HEAD").exits(0);
+    repo.sh("docmend audit").exits(1).says(&culprit[..10]);
+}
+
+#[test]
+fn a_commit_that_does_not_parse_is_blamed_only_for_its_own_change() {
+    for (unparsed, culprit) in [(before(), 2), (stale(), 1)] {
+        let repo = Repo::new();
+        let commits = [before(), unparsed + "}", stale()].map(|version| repo.commit("Pool.java", version));
+        repo.sh("docmend audit").exits(1).says(&commits[culprit][..10]);
+    }
+}
+
+#[test]
 fn looks_behind_a_merge() {
     let repo = Repo::new();
     repo.commit("Pool.java", before());
