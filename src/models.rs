@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow};
 
@@ -25,6 +25,7 @@ pub type Lazy<T> = OnceLock<Result<T, String>>;
 pub struct Models {
     /// A file in its `folder` takes the place of the built-in one.
     options: ModelOptions,
+    ahead: OnceLock<()>,
     tokenizer: Lazy<Option<Tokenizer>>,
     encoder: Lazy<Option<SentenceEncoder>>,
     detector: Lazy<Network>,
@@ -75,6 +76,20 @@ impl Models {
                 let _ = (self.patterns(), self.shortlist());
             });
         }
+    }
+
+    /// Starts to load what ranking may take, for a caller that is about to wait for git. Nobody waits for this thread,
+    /// so it stays out of ONNX Runtime, which must not be busy when the process ends.
+    pub fn load_ahead(self: &Arc<Self>) {
+        self.ahead.get_or_init(|| {
+            let models = Arc::clone(self);
+            if models.options.onnx_runtime.is_none() {
+                std::thread::spawn(move || {
+                    models.prepare_ranking();
+                    drop(models.detector().and(models.editor()));
+                });
+            }
+        });
     }
 
     pub fn detector(&self) -> Result<&Network> {

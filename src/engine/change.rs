@@ -65,7 +65,12 @@ impl Engine {
         let sources = Sources::new(change);
         let check_file = |file: &ChangedFile, foreign: &Lost| {
             let neighbours = |name: &str, classes: &[String]| sources.documenting(&file.path, name, classes);
-            let around = Surroundings { neighbours: &neighbours, classes: &|class| sources.class(class) };
+            // Classes are looked up for a comment that is in doubt, which mostly gets reworded next.
+            let classes = |class: &str| {
+                self.models.load_ahead();
+                sources.class(class)
+            };
+            let around = Surroundings { neighbours: &neighbours, classes: &classes };
             self.check_file(change, file, around, foreign)
         };
         let mut results = in_parallel(&files, |file| check_file(file, &Lost::default()));
