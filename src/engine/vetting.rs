@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::detect::prose::{self, Clue};
-use crate::java::CodeChange;
+use crate::java::{CodeChange, CodeToken, Role};
 use crate::javadoc::{Part, Prose, markup};
 use crate::rank::Ranked;
 use crate::rule::Rule;
@@ -68,6 +68,7 @@ impl<'a> Vetting<'a> {
             || self.doubles_a_name(new)
             || self.renames_a_namesake(new)
             || self.cuts_a_second_statement(new)
+            || self.drops_what_is_always_done(new)
             || self.puts_a_value_for_a_parameter(new)
             || (self.old.text().contains("how long") && !new.text.contains("how long") && new.text.contains("how "))
     }
@@ -77,6 +78,19 @@ impl<'a> Vetting<'a> {
         let [before, after] =
             [self.old.part, new].map(|part| part.description().split("; ").map(words::split).collect_vec());
         after.len() < before.len() && after.iter().any(|statement| !before.contains(statement))
+    }
+
+    /// Where only a condition left the code, "sends a receipt if `notify` is true" must go on sending one.
+    fn drops_what_is_always_done(&self, new: &Part) -> bool {
+        let is_gone = |name: &str| self.change.parameters.gone.iter().any(|(gone, _)| gone == name);
+        let (names, syntax): (Vec<&CodeToken>, Vec<_>) =
+            self.change.deleted().partition(|token| token.role != Role::Syntax);
+        let said = Prose::new(new);
+        let mut deed = self.old.stems.iter().take_while(|stem| !["if", "unless", "when"].contains(&stem.as_str()));
+        syntax.iter().any(|token| token.text == "if")
+            && names.iter().all(|token| token.role == Role::ParameterType || is_gone(token.text))
+            && names.iter().any(|token| self.old.names(token.text))
+            && deed.any(|stem| !words::is_filler(stem) && !is_gone(stem) && !said.has(stem))
     }
 
     /// "If `force` is false" does not become "if `true` is false".
@@ -104,7 +118,7 @@ impl<'a> Vetting<'a> {
         let Some((was, is)) = self.old.part.argument().zip(new.argument()).filter(|(was, is)| was != is) else {
             return true;
         };
-        let is_in_old_unit = words::unit(is).zip(words::unit(new.description())).is_some_and(|(own, said)| own != said);
+        let is_in_old_unit = words::differ_in_unit(is, new.description());
         let turned = words::reversal(was, is).unwrap_or_default();
         let said = Prose::new(new);
         let is_turned = turned.iter().any(|(_, is)| said.has(is))

@@ -52,8 +52,17 @@ pub fn variable_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool
     let (spans, references) = (code_spans(text), references(text));
     let is_mention = |range: &Range<usize>| {
         let (before, after) = (&text[..range.start], &text[range.end..]);
-        let span = spans.iter().find(|span| span.contains(&range.start));
-        let in_string = span.is_some_and(|span| text[span.start..range.start].matches('"').count() % 2 == 1);
+        let span =
+            spans.get(spans.partition_point(|span| span.end <= range.start)).filter(|span| span.start <= range.start);
+        let in_string = match span {
+            Some(span) => {
+                text[span.start..range.start].matches('"').count() % 2 == 1
+                    || (before.ends_with('\'') && after.starts_with('\''))
+            }
+            None => before
+                .strip_suffix('"')
+                .is_some_and(|before| code_has(&format!("\"{name}\"")) || introduces_a_namesake(before)),
+        };
         // A path, a command, an option, an annotation or a file name is no expression, whatever words it has.
         let is_other_code = span.is_some_and(|span| {
             let extension = after
@@ -89,7 +98,7 @@ pub fn variable_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool
         let is_member = before.ends_with(['.', '#', '@', '/', '&']) || after.starts_with('(') || is_namesake(after);
         let is_html = before.ends_with('<') && after.starts_with('>') && name.contains(char::is_lowercase);
         let emphasised = NAME_SPANS.iter().any(|(open, close)| before.ends_with(open) && after.starts_with(close));
-        let in_reference = references.iter().any(|reference| reference.range.contains(&range.start));
+        let in_reference = last_before(&references, range.start).is_some_and(|link| range.start < link.range.end);
         let is_code = span.is_some() || emphasised || words::looks_like_code(name);
         is_code && !(is_member || is_other_code || is_compound || is_html || in_string || in_reference)
     };
@@ -108,12 +117,22 @@ pub fn member_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool) 
     let is_own = |range: &Range<usize>| {
         let before = &text[..range.start];
         let unmarked = SPANS.iter().find_map(|(open, _)| before.strip_suffix(open)).unwrap_or(before);
-        let link = links[..links.partition_point(|link| link.range.start <= range.start)].last();
+        let link = last_before(&links, range.start);
         !["::", "'s ", "?", "--"].iter().any(|mark| unmarked.ends_with(mark))
             && link.is_none_or(|link| link.range.end.max(link.label.end) <= range.start)
     };
     let plain = if words::looks_like_code(name) { variable_mentions(text, name, code_has) } else { Vec::new() };
     identifiers(text).into_iter().filter(is_call).chain(plain).filter(is_own).collect()
+}
+
+fn last_before(links: &[Reference], at: usize) -> Option<&Reference> {
+    links[..links.partition_point(|link| link.range.start <= at)].last()
+}
+
+/// "The JSON key is"
+fn introduces_a_namesake(before: &str) -> bool {
+    let before = before.trim_end().trim_suffix(" is").trim_suffix(" named").trim_suffix(" called");
+    NAMESAKES.iter().chain(&["key"]).any(|noun| before.ends_with(noun))
 }
 
 /// Whether the text after a name makes it something else than a variable.

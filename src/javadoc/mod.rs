@@ -53,9 +53,14 @@ impl Comment {
         self.lines.iter().positions(move |line| line.words.iter().any(|word| word.part == part))
     }
 
-    /// Whether a blank line divides the part.
+    /// Whether a blank line, a `<p>` or a note divides the part.
     pub fn has_paragraphs(&self, part: usize) -> bool {
-        self.lines_of(part).tuple_windows().any(|(line, next)| next > line + 1)
+        let starts_one = |line: usize| {
+            let first = self.lines[line].words[0].text.to_ascii_lowercase();
+            let word = markup::wording(&first).into_iter().next().unwrap_or_default();
+            first.starts_with("<p>") || (["note", "warning", "important"].contains(&&*word) && first != word)
+        };
+        self.lines_of(part).tuple_windows().any(|(line, next)| next > line + 1 || starts_one(next))
     }
 
     pub fn inherits(&self) -> bool {

@@ -40,6 +40,14 @@ impl<'a> Prose<'a> {
         self.stems.iter().any(|other| other == stem)
     }
 
+    /// Whether a literal such as `-1` stands apart from other words.
+    pub fn states(&self, value: &str) -> bool {
+        let text = self.text();
+        text.match_indices(value).any(|(at, _)| {
+            !text[..at].ends_with(char::is_alphanumeric) && !text[at + value.len()..].starts_with(char::is_alphanumeric)
+        })
+    }
+
     /// Whether one of these stems stands just before a word.
     pub fn follows(&self, word: usize, stems: &[&str]) -> bool {
         self.stems[..word].last().is_some_and(|stem| stems.contains(&stem.as_str()))

@@ -6,7 +6,7 @@ mod units;
 use std::ops::Range;
 
 pub use opposites::{are_opposed, is_negated, reversal};
-pub use units::{Unit, unit};
+pub use units::{Unit, differ_in_unit, unit};
 
 /// Where the words are: runs of letters or of digits, split at camel-case humps (`parseURLList` has three).
 pub fn spans(text: &str) -> Vec<Range<usize>> {

@@ -26,6 +26,8 @@ static UNITS: &[Unit] = &[
     Unit::new("byte", "size", 8),
     Unit::new("kilobyte kb kib", "size", 8 << 10),
     Unit::new("megabyte mb mib", "size", 8 << 20),
+    Unit::new("cent", "money", 1),
+    Unit::new("dollar", "money", 100),
     Unit::new("degree", "degrees", 1),
     Unit::new("radian", "radians", 1),
     Unit::new("pixel px", "pixels", 1),
@@ -41,6 +43,11 @@ impl Unit {
     pub fn name(&self) -> &'static str {
         self.spellings.split(' ').next().unwrap_or_default()
     }
+}
+
+/// Whether both state a unit, and not the same.
+pub fn differ_in_unit(a: &str, b: &str) -> bool {
+    unit(a).zip(unit(b)).is_some_and(|(a, b)| a != b)
 }
 
 /// Which unit a name or a text states first, if any.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::git::Origin;
-use crate::java::{JavaFile, Kind, Member, Pair, Visibility, erase};
+use crate::java::{JavaFile, Kind, ListChange, Member, Pair, Successor, Visibility, erase};
 use crate::words;
 
 /// What every class inherits, whatever it declares.
@@ -36,6 +36,10 @@ impl Signature {
         let parameters =
             (member.kind != Kind::Field).then(|| member.parameters.iter().map(|p| spellings(&p.ty)).collect());
         Self { name: member.name.clone(), parameters }
+    }
+
+    fn of_accessor(name: &str) -> Self {
+        Self { name: name.to_owned(), parameters: Some(Vec::new()) }
     }
 
     /// `types` are those of a reference with this name; one without a list matches any member.
@@ -94,6 +98,7 @@ impl Break {
                 .members()
                 .filter(|member| member.name == name && is_in_reach(*member, class))
                 .map(Signature::of)
+                .chain(class.parameters.iter().filter(|p| p.name == name).map(|p| Signature::of_accessor(&p.name)))
                 .collect_vec()
         };
         let next = |signature: &Signature| {
@@ -155,12 +160,44 @@ fn around<'a>(class: Member, members: impl Iterator<Item = Member<'a>>) -> Vec<S
 fn accessor(class: Member, getter: Member) -> Option<Signature> {
     let noun = ["get", "is"].iter().find_map(|verb| getter.name.strip_prefix(verb))?;
     let component = class.parameters.iter().find(|p| p.name.eq_ignore_ascii_case(noun))?;
-    (getter.kind == Kind::Method && getter.parameters.is_empty())
-        .then(|| Signature { name: component.name.clone(), parameters: Some(Vec::new()) })
+    (getter.kind == Kind::Method && getter.parameters.is_empty()).then(|| Signature::of_accessor(&component.name))
 }
 
 /// The members of `old` that a reference may have lost.
 pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
+    let is_changed = |pair: &&Pair| {
+        [pair.old.kind, pair.new.kind] == [Kind::Record; 2] && pair.old.parameters != pair.new.parameters
+    };
+    let mut breaks = declared_members(old, pairs);
+    breaks.extend(pairs.iter().filter(is_changed).flat_map(|&record| accessors(record)));
+    breaks
+}
+
+/// Those that a record has for its components without declaring them.
+fn accessors(record: Pair) -> Vec<Break> {
+    let (class, file) = (record.new, record.new.file);
+    let to_break = |(name, successor): (String, Option<Successor>)| {
+        let namesakes =
+            |class: Member<'_>| class.file.members().any(|member| member.name == name && is_in_reach(member, class));
+        let is_evident = successor.as_ref().is_some_and(|next| next.is_rename);
+        (!namesakes(record.old) && !namesakes(class) && (is_evident || !class.may_inherit())).then(|| Break {
+            is_shared: class.visibility > Visibility::Private,
+            owner: class.qualified_name(),
+            package: file.package.clone(),
+            old: Signature::of_accessor(&name),
+            successor: successor.map(|next| Signature::of_accessor(&next.name)),
+            remaining: Vec::new(),
+            outer: around(class, file.members().filter(|member| member.name == name)),
+            imports: Vec::new(),
+            is_certain: !class.may_inherit(),
+            is_evident,
+            origin: None,
+        })
+    };
+    ListChange::of_parameters(record).gone.into_iter().filter_map(to_break).collect()
+}
+
+fn declared_members(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
     let successors: FxHashMap<usize, Pair> = pairs.iter().map(|pair| (pair.old.index, *pair)).collect();
     let is_intact = |member: &Member| {
         let same = |pair: &Pair| {

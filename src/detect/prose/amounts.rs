@@ -61,6 +61,13 @@ impl Stated {
     fn ending_at(prose: &Prose, word: usize) -> Option<Self> {
         let (text, unit) = (prose.text(), words::unit(&prose.stems[word])?);
         let end = prose.spans[word.checked_sub(1)?].end;
+        if let Some(count @ 1..) = words::NUMBER_NAMES.iter().position(|name| *name == prose.stems[word - 1]) {
+            let number = prose.spans[word - 1].clone();
+            // "Twenty-four hours"
+            let is_whole =
+                !text[..number.start].ends_with('-') && !prose.follows(word - 1, &["twenty", "thirty", "forty"]);
+            return is_whole.then(|| Self { number, word, unit, size: count as u64 * unit.scale });
+        }
         let start = text[..end].trim_end_matches(|c: char| c.is_ascii_digit() || ".,".contains(c)).len();
         let has_thousands = text[start..end]
             .split(',')
@@ -77,7 +84,10 @@ impl Stated {
         let unit = now.unit.filter(|_| now.unit != before.unit).unwrap_or(self.unit);
         let size = now.size_after(before, self.unit)?;
         let count = size as f64 / unit.scale as f64;
-        let (word, was_one) = (prose.word(self.word), &prose.text()[self.number.clone()] == "1");
+        let (word, was_one) = (prose.word(self.word), self.size == self.unit.scale);
+        let (digits, written) = (count.to_string(), &prose.text()[self.number.clone()]);
+        let spelled = words::number_name(&digits).filter(|_| written.starts_with(char::is_alphabetic));
+        let number = words::capitalize_like(spelled.unwrap_or(&digits), written);
         let is_plural = word.to_lowercase() != prose.stems[self.word];
         let is_spelled_out = prose.stems[self.word] == self.unit.name();
         let is_joined = prose.text()[..prose.spans[self.word].start].ends_with('-');
@@ -86,9 +96,9 @@ impl Stated {
         let takes_plural =
             is_plural || ((was_one || unit != self.unit) && !is_joined && (is_spelled_out || unit != self.unit));
         let name = if takes_plural && count != 1.0 { words::plural(one) } else { one.to_owned() };
-        (u128::from(size) * 100).is_multiple_of(unit.scale.into()).then(|| {
-            [Splice::new(self.number.clone(), count.to_string()), Splice::new(prose.spans[self.word].clone(), name)]
-        })
+        (u128::from(size) * 100)
+            .is_multiple_of(unit.scale.into())
+            .then(|| [Splice::new(self.number.clone(), number), Splice::new(prose.spans[self.word].clone(), name)])
     }
 }
 

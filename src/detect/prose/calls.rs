@@ -14,6 +14,8 @@ use crate::words;
 const FAMILIES: &[&[(&str, &str)]] = &[
     &[("anyMatch", "any"), ("allMatch", "all"), ("noneMatch", "none")],
     &[("equals", "case sensitive"), ("equalsIgnoreCase", "case insensitive")],
+    &[("equals", "considering case"), ("equalsIgnoreCase", "ignoring case")],
+    &[("compareTo", "considering case"), ("compareToIgnoreCase", "ignoring case")],
     &[("compareTo", "case sensitive"), ("compareToIgnoreCase", "case insensitive")],
     &[("startsWith", "starts with"), ("endsWith", "ends with")],
     &[("naturalOrder", "ascending"), ("reverseOrder", "descending")],
@@ -34,7 +36,7 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     }
     let in_family = |family: &&[(&str, &'static str)]| {
         let phrase = |name: &str| family.iter().find(|(call, _)| *call == name).map(|(_, phrase)| *phrase);
-        phrase(old.text).zip(phrase(new.text))
+        phrase(old.text).filter(|was| !prose.find(&words::stems(was)).is_empty()).zip(phrase(new.text))
     };
     // `toMillis` and `toNanos`
     let in_units = || {

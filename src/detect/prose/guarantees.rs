@@ -1,5 +1,7 @@
 //! A guarantee that the code has dropped: a result that cannot be changed, a lock, or a case that is no error.
 
+use itertools::Itertools;
+
 use super::{Clue, speaks_of_result};
 use crate::diff::Hunk;
 use crate::java::{CodeChange, Side};
@@ -13,7 +15,10 @@ const MUTABLE: &[&str] =
 const NOTHING_HAPPENS: &[&str] = &["does nothing", "do nothing", "no-op", "no effect", "silently"];
 
 pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
-    let clue = read_only(change, prose).or_else(|| locked(change, prose)).or_else(|| tolerated(change, prose));
+    let clue = read_only(change, prose)
+        .or_else(|| exposed(change, prose))
+        .or_else(|| locked(change, prose))
+        .or_else(|| tolerated(change, prose));
     clue.map(|clue| clue.strong_if(true))
 }
 
@@ -21,10 +26,7 @@ fn read_only(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     // In "a list of immutable rows", it is not the list.
     let mut of_result = prose.stems.iter().take_while(|&stem| stem != "of").filter(|_| speaks_of_result(prose));
     let at = of_result.position(|stem| stem == "unmodifiable" || stem == "immutable")?;
-    let guards = |side: &Side| {
-        let names = ["unmodifiable", "Immutable", "toUnmodifiable", "copyOf"];
-        side.tokens.iter().any(|token| names.iter().any(|name| token.text.starts_with(name)))
-    };
+    let guards = |side: &Side| side.tokens.iter().any(|token| is_guard(token.text));
     let class = MUTABLE.iter().find(|class| change.new.has_sequence(&["return", "new", class]))?;
     if !guards(&change.old) || guards(&change.new) || change.new.has("->") || words::is_negated(prose.text()) {
         return None;
@@ -37,6 +39,30 @@ fn read_only(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let message = format!("the text says \"{said}\", but the method now returns a new `{class}`");
     let clue = Clue::new(Rule::StaleBehaviour, "result-mutable", message).swap_if(true);
     Some(if prose.is_in_code(at) { clue } else { clue.repaired(prose, splices) })
+}
+
+/// The method hands out the mutable collection that it used to copy or wrap.
+fn exposed(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    let member = change.pair.new;
+    let (["{", "return", name, ";", "}"] | ["{", "return", "this", ".", name, ";", "}"]) = member.body_code()[..]
+    else {
+        return None;
+    };
+    let mut of_result = prose.stems.iter().take_while(|&stem| stem != "of").filter(|_| speaks_of_result(prose));
+    let said = of_result.find(|stem| ["unmodifiable", "immutable", "copy", "snapshot"].contains(&stem.as_str()))?;
+    let was_guarded = change.deleted().any(|token| is_guard(token.text) || MUTABLE.contains(&token.text));
+    (was_guarded && !words::is_negated(prose.text())).then_some(())?;
+    // The guard may have moved to where the field is set.
+    let code = member.file.code().collect_vec();
+    let mut values = code.array_windows().filter(|[target, sign, _, _]| (*target, *sign) == (name, "=")).peekable();
+    let is_mutable =
+        values.peek().is_some() && values.all(|[_, _, new, class]| *new == "new" && MUTABLE.contains(class));
+    let message = format!("the text says \"{said}\", but the method now returns the field `{name}` itself");
+    is_mutable.then(|| Clue::new(Rule::StaleBehaviour, "result-mutable", message))
+}
+
+fn is_guard(name: &str) -> bool {
+    ["unmodifiable", "Immutable", "toUnmodifiable", "copyOf"].iter().any(|start| name.starts_with(start))
 }
 
 /// Only the word itself counts: there are other ways to be thread-safe.
@@ -56,13 +82,9 @@ fn tolerated(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         }
         let statement: Vec<_> = old.iter().map(|token| token.text).take_while(|&text| text != ";").collect();
         let value = statement[1..].concat();
-        let is_stated = |(at, _): (usize, &str)| {
-            !prose.text()[..at].ends_with(char::is_alphanumeric)
-                && !prose.text()[at + value.len()..].starts_with(char::is_alphanumeric)
-        };
         let is_said = match &*value {
             "" => NOTHING_HAPPENS.iter().any(|phrase| prose.text().to_lowercase().contains(phrase)),
-            "-1" | "false" => speaks_of_result(prose) && prose.text().match_indices(&value).any(is_stated),
+            "-1" | "false" => speaks_of_result(prose) && prose.states(&value),
             _ => false,
         };
         // `return found;` may give the same value.

@@ -197,9 +197,7 @@ impl Retyping<'_> {
             }
             (_, Shape::Flag) => !says_flag && !prose.stems.is_empty(),
             (Shape::Many | Shape::Map, _) => word.is_some() && !new.contains(old) && !keeps_elements,
-            (Shape::Number, Shape::Optional) => {
-                prose.text().match_indices("-1").any(|(at, _)| !prose.text()[..at].ends_with(char::is_alphanumeric))
-            }
+            (Shape::Number, Shape::Optional) => prose.states("-1"),
             (Shape::Array, _) => prose.has("array") && !new.contains("[]") && new != "Object",
             _ => false,
         }

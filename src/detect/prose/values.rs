@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Clue, speaks_of_result};
 use crate::diff::Hunk;
-use crate::java::{CodeChange, CodeToken, Role, TokenKind};
+use crate::java::{CodeChange, CodeToken, Kind, Role, TokenKind};
 use crate::javadoc::Prose;
 use crate::propose::editor;
 use crate::rule::Rule;
@@ -26,11 +26,16 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
             && prose.text().contains(&call.concat())
             && !change.new.has_sequence(&call);
         let old = old.iter().find(|token| (is_quoted || !change.new.has(token.text)) && is_stated(token, prose))?;
-        // In `new URL(..)`, the capitals are a class's; and a text in an annotation is not what the method does.
+        // In `new URL(..)`, the capitals are a class's; and a text in an annotation is seldom what the method does.
         let is_in_header = change.old.tokens[hunk.old.start..].iter().any(|token| token.role == Role::Name);
+        let is_stated_default = places(old, prose).iter().any(|run| is_default(prose, run));
+        let is_annotated_default = is_stated_default && matches!(change.old.tokens[..hunk.old.start], [.., key, _] if key.text.eq_ignore_ascii_case("defaultValue"));
+        // A variable only starts with its value, and the others keep their meaning.
+        let is_variable = change.pair.new.kind == Kind::Field && change.pair.new.name.contains(char::is_lowercase);
         if change.old.has_sequence(&["new", old.text])
+            || (is_variable && !is_stated_default && places(old, prose).iter().all(|run| is_explained(prose, run)))
             || is_capacity(&change.old.tokens[..hunk.old.start])
-            || (old.kind == TokenKind::Quoted && is_in_header && change.pair.new.is_callable())
+            || (old.kind == TokenKind::Quoted && is_in_header && change.pair.new.is_callable() && !is_annotated_default)
         {
             return None;
         }
@@ -52,7 +57,7 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
             (TokenKind::Number, "0" | "1") => {
                 let is_count = old.text == "1" && new.text != "0";
                 let counts = is_count && places(old, prose).iter().any(|run| counts_something(prose, run));
-                ("value-small", counts || (old.role == Role::Returned && speaks_of_result(prose)))
+                ("value-small", counts || (is_variable && is_stated_default) || (old.role == Role::Returned && speaks_of_result(prose)))
             }
             (TokenKind::Number, _) => ("value-number", true),
             // A message, or a fuller name for the same thing.
@@ -63,7 +68,7 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
             }
             (TokenKind::Quoted, text) => {
                 let value = old.value()?;
-                ("value-text", prose.text().contains(text) || prose.names(&value) || span_of(prose, &value).is_some())
+                ("value-text", is_annotated_default || prose.text().contains(text) || prose.names(&value) || span_of(prose, &value).is_some())
             }
             (_, "true" | "false") => ("value-flag", is_quoted || prose.has("default") || prose.has("alway")),
             // A constant that was only renamed, or that now stands for a default, has the same value.
@@ -104,6 +109,8 @@ fn is_capacity(before: &[CodeToken]) -> bool {
         && !created[1..].iter().any(is_call)
 }
 
+/// The number after one of these is part of a name.
+const NUMBERED: &[&str] = &["java", "jdk", "rfc", "jep", "jsr", "section", "chapter", "issue"];
 const GROWING: &[&str] = &["ArrayList", "ArrayDeque", "HashMap", "HashSet", "LinkedHashMap", "StringBuilder"];
 
 /// Swaps a literal where the text states it once, or once as the default. A flag must be the default.
@@ -112,28 +119,23 @@ fn sole_swap(prose: &Prose, old: &CodeToken, new: &CodeToken) -> Option<Vec<Spli
     if let Some(span) = span_of(prose, &was).filter(|_| old.kind == TokenKind::Quoted) {
         return Some(vec![Splice::new(span, is)]);
     }
-    let is_default = |run: &Range<usize>| {
-        prose.stems[run.start.saturating_sub(3)..prose.stems.len().min(run.end + 2)]
-            .iter()
-            .any(|stem| stem == "default")
-    };
+    if old.kind == TokenKind::Quoted && prose.text().contains(old.text) {
+        let is_plain = is.chars().all(|c| c.is_alphanumeric() || "-_. /:".contains(c));
+        let (at, _) = prose.text().match_indices(old.text).exactly_one().ok().filter(|_| is_plain)?;
+        return Some(vec![Splice::new(at..at + old.text.len(), new.text)]);
+    }
     let is_literal = |run: &Range<usize>| match old.kind {
-        TokenKind::Word => ["true", "false"].contains(&new.text) && is_default(run),
-        TokenKind::Quoted => {
-            prose.text().contains(old.text) && is.chars().all(|c| c.is_alphanumeric() || "-_. ".contains(c))
-        }
+        TokenKind::Word => ["true", "false"].contains(&new.text) && is_default(prose, run),
+        TokenKind::Quoted => is.chars().all(char::is_alphanumeric) && is_default(prose, run),
         _ => true,
     };
     let runs = places(old, prose).into_iter().filter(is_literal).collect_vec();
-    let run = runs.iter().filter(|run| runs.len() == 1 || is_default(run)).exactly_one().ok()?;
+    let run = runs.iter().filter(|run| runs.len() == 1 || is_default(prose, run)).exactly_one().ok()?;
     // "All 3 attempts fail" takes another sentence for one.
     if is == "1" && prose.follows(run.start, &["all"]) {
         return None;
     }
     Some(match old.kind {
-        TokenKind::Quoted => {
-            prose.text().match_indices(old.text).map(|(at, _)| Splice::new(at..at + old.text.len(), new.text)).collect()
-        }
         TokenKind::Number if prose.word(run.start).starts_with(char::is_alphabetic) => {
             let spelled = words::capitalize_like(words::number_name(&is).unwrap_or(&is), prose.word(run.start));
             let mut splices = editor::replace(prose, run, &was, &is);
@@ -142,6 +144,18 @@ fn sole_swap(prose: &Prose, old: &CodeToken, new: &CodeToken) -> Option<Vec<Spli
         }
         _ => editor::replace(prose, run, &was, &is),
     })
+}
+
+fn is_default(prose: &Prose, run: &Range<usize>) -> bool {
+    prose.stems[run.start.saturating_sub(3)..prose.stems.len().min(run.end + 2)].iter().any(|stem| stem == "default")
+}
+
+/// "-1 for no limit", or an end of "from 1 to 9".
+fn is_explained(prose: &Prose, run: &Range<usize>) -> bool {
+    let next = prose.stems.get(run.end).map_or("", String::as_str);
+    let is_range = (prose.has("from") && prose.has("to")) || (prose.has("between") && prose.has("and"));
+    ["for", "mean", "disable", "indicate", "if", "to"].contains(&next)
+        || (is_range && prose.follows(run.start, &["from", "to", "between", "and"]))
 }
 
 /// The one code span that holds just this value, if that is more than a word.
@@ -175,6 +189,7 @@ fn places(token: &CodeToken, prose: &Prose) -> Vec<Range<usize>> {
     runs.extend(
         spelled.iter().flat_map(|name| prose.find(&words::stems(name))).filter(|run| counts_something(prose, run)),
     );
-    runs.retain(|run| !is_message && prose.stands_alone(run) && has_its_sign(run));
+    let is_label = |run: &Range<usize>| token.kind == TokenKind::Number && prose.follows(run.start, NUMBERED);
+    runs.retain(|run| !is_message && !is_label(run) && prose.stands_alone(run) && has_its_sign(run));
     runs
 }

@@ -145,6 +145,15 @@ pub fn tidy(text: &str, original: &str) -> String {
             text = text.replace(stray, clean);
         }
     }
+    // The comma opened an aside that is gone.
+    for conjunction in [" and, ", " or, ", " but, "] {
+        let next = text.split_once(conjunction).and_then(|(_, rest)| rest.split(' ').next());
+        if next
+            .is_some_and(|next| original.contains(conjunction) && !original.contains(&format!("{conjunction}{next}")))
+        {
+            text = text.replacen(conjunction, &conjunction.replace(',', ""), 1);
+        }
+    }
     if !original.ends_with([',', ';']) {
         text.truncate(text.trim_end_matches([',', ';', ' ']).len());
     }
@@ -221,6 +230,8 @@ mod tests {
             ("Gets an entry.", "Gets a entry.", "Gets an entry."),
             ("@param a one of a or b", "@param a other of a and b", "@param a other of a and b"),
             ("@return it. A copy is made.", "@return it. A array is made.", "@return it. An array is made."),
+            ("Writes and, if asked, flushes.", "Writes and, flushes.", "Writes and flushes."),
+            ("Writes and, if asked, flushes.", "Saves and, if asked, flushes.", "Saves and, if asked, flushes."),
             ("Calls it. May be null.", "Calls it..", "Calls it."),
             ("Takes a List.", "Takes a String...", "Takes a String..."),
             ("the {@link Pointer}", "the {@link long}", "the {@code long}"),
