@@ -71,7 +71,7 @@ pub fn audit(
         bar.inc(1);
         let Ok(file) = JavaFile::parse(&content(source).unwrap_or_default()) else { return Ok(Traced::default()) };
         let path = display_path(&source.path);
-        let neighbours = |name: &str, classes: &[String]| sources.documenting(&source.path, name, classes);
+        let neighbours = |tag: &str, classes: &[String]| sources.documenting(&source.path, tag, classes);
         let mut check =
             FileCheck::new(engine, &path, &file, Surroundings { neighbours: &neighbours, classes: &find_class });
         let wants_breaks = is_referenced(source) || !markup::member_references(file.text.as_bytes()).is_empty();

@@ -1,15 +1,14 @@
 //! `@deprecated` against `@Deprecated`.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
-use super::{Case, Fault, Rule};
-use crate::java::{JavaFile, Kind, Member, Pair, Visibility, erase};
-use crate::javadoc::{Comment, Edit, markup};
+use super::{Case, Fault, Need, Rule};
+use crate::java::{Kind, Member, Pair, Visibility, erase};
+use crate::javadoc::{Edit, markup};
 
-/// How many of the file's other tags show its way of wording one.
-const EXAMPLES: usize = 16;
-const POINTING_WORDS: &[&str] =
-    &["deprecated", "please", "use", "instead", "in", "favor", "favour", "of", "replaced", "superseded", "by", "with"];
+/// In tokens: a longer body that calls a new method has work of its own.
+const FORWARDING: usize = 30;
 
 pub fn check(case: &Case) -> Vec<Fault> {
     let pair = case.change.pair;
@@ -21,14 +20,12 @@ pub fn check(case: &Case) -> Vec<Fault> {
                 && (!pair.new.is_type() || pair.new.visibility >= Visibility::Protected)
                 && !pair.new.ancestors().skip(1).any(|class| class.has_annotation("Deprecated")) =>
         {
-            Fault::likely(
-                Rule::DeprecatedAdded,
-                "`@Deprecated` is new, and no `@deprecated` tag says what to use instead".into(),
-            )
-            .suggesting(delegate(pair.new).or_else(|| newcomer(pair)).map(|other| {
+            let message = "`@Deprecated` is new, and no `@deprecated` tag says what to use instead";
+            let need = successor(pair).or_else(|| delegate(pair.new)).map(|other| {
                 let types = other.parameters.iter().map(|parameter| erase(&parameter.ty)).join(", ");
-                Edit::AddTag { text: pointing_to(pair.new.file, &format!("#{}({types})", other.name)), before: None }
-            }))
+                Need::Deprecation { target: format!("#{}({types})", other.name) }
+            });
+            Fault { need, ..Fault::likely(Rule::DeprecatedAdded, message.into()) }
         }
         (true, false, Some((part, _))) => {
             Fault::likely(Rule::DeprecatedRemoved, "`@Deprecated` is gone, but the `@deprecated` tag is left".into())
@@ -39,47 +36,44 @@ pub fn check(case: &Case) -> Vec<Fault> {
     vec![fault]
 }
 
-/// A tag that points to the target, in the words of the file's other such tags.
-fn pointing_to(file: &JavaFile, target: &str) -> String {
-    let in_same_words = |comment: Comment| {
-        let (before, link) = comment.tags("deprecated").next()?.1.text.split_once("{@link ")?;
-        let after = link.split_once('}')?.1;
-        // A version or a reason holds only for its own member.
-        let is_plain =
-            markup::wording(&format!("{before} {after}")).iter().all(|word| POINTING_WORDS.contains(&&**word));
-        is_plain.then(|| format!("{before}{{@link {target}}}{after}"))
-    };
-    let deprecated = file.members().filter(|member| member.doc_text().is_some_and(|doc| doc.contains("@deprecated")));
-    let commonest = deprecated
-        .take(EXAMPLES)
-        .filter_map(|member| in_same_words(member.comment()?))
-        .sorted()
-        .dedup_with_count()
-        .max();
-    commonest.map_or_else(|| format!("@deprecated Use {{@link {target}}} instead."), |(_, text)| text)
-}
-
-/// The only member that the change added to the class under this name, or a longer form of it.
-fn newcomer(Pair { old, new }: Pair<'_>) -> Option<Member<'_>> {
+/// The member that the change added to take this one's place. Each sign narrows the choice, the surest first.
+fn successor(Pair { old, new }: Pair<'_>) -> Option<Member<'_>> {
     let is_void = |member: &Member| member.result.as_deref() == Some("void");
     let is_kin = |other: &Member| {
-        other.is_callable()
-            && other.kind == new.kind
+        other.kind == new.kind
+            && other.is_callable()
             && other.parent == new.parent
             && !other.has_annotation("Deprecated")
-            && other.name.strip_prefix(&new.name).is_some_and(|rest| !rest.starts_with(char::is_lowercase))
-            && is_void(other) == is_void(&new)
     };
-    let is_new = |other: &Member| {
-        !old.file.members().any(|was| was.name == other.name && was.erased_parameters() == other.erased_parameters())
-    };
-    new.file
-        .members()
-        .filter(is_kin)
-        .filter(is_new)
-        .exactly_one()
-        .ok()
-        .filter(|other| other.visibility >= new.visibility)
+    let signature = |member: Member| (member.name.clone(), member.erased_parameters());
+    let known: FxHashSet<_> = old.file.members().map(signature).collect();
+    let mut added =
+        new.file.members().filter(|other| is_kin(other) && !known.contains(&signature(*other))).collect_vec();
+    let summary = |member: Member| Some(markup::wording(&member.comment()?.summary()?.text));
+    let (body, own_summary) = (new.body_code(), summary(new));
+    let signs: [&dyn Fn(Member) -> bool; 4] = [
+        &|other| {
+            let is_longer =
+                other.name.strip_prefix(&new.name).is_some_and(|rest| !rest.starts_with(char::is_lowercase));
+            is_longer && is_void(&other) == is_void(&new)
+        },
+        &|other| {
+            body.len() <= FORWARDING
+                && body
+                    .array_windows()
+                    .any(|[before, name, open]| *before != "." && *name == other.name && *open == "(")
+        },
+        &|other| own_summary.is_some() && summary(other) == own_summary,
+        &|other| Pair { old, new: other }.has_same_body() && other.erased_parameters() == new.erased_parameters(),
+    ];
+    let mut has_sign = false;
+    for sign in signs {
+        if added.iter().any(|&other| sign(other)) {
+            added.retain(|&other| sign(other));
+            has_sign = true;
+        }
+    }
+    added.into_iter().exactly_one().ok().filter(|other| has_sign && other.visibility >= new.visibility)
 }
 
 /// The member of the same class that does all of this one's work, if callers can turn to it.

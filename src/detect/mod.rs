@@ -88,6 +88,8 @@ pub enum Need {
     Rewording(usize),
     /// A description for a new tag such as `@param size`, which goes before a part or takes one's place.
     Tag { head: String, before: Option<usize>, replaces: Option<usize> },
+    /// A `@deprecated` tag that points to this member.
+    Deprecation { target: String },
 }
 
 impl Need {
@@ -96,6 +98,7 @@ impl Need {
         match *self {
             Self::Rewording(part) => Some(part),
             Self::Tag { replaces, .. } => replaces,
+            Self::Deprecation { .. } => None,
         }
     }
 }

@@ -161,7 +161,8 @@ fn wrapper<'a>(change: &CodeChange<'a>, exception: &str) -> Option<&'a str> {
     let still_leaves = rethrows
         || change.new.thrown().contains(&exception)
         || change.pair.new.throws.iter().any(|ty| ty == "Exception" || ty == "Throwable");
-    in_place(&change.new).filter(|_| !still_leaves && in_place(&change.old).is_none())
+    // An `AssertionError` says that it cannot happen.
+    in_place(&change.new).filter(|class| !class.ends_with("Error") && !still_leaves && in_place(&change.old).is_none())
 }
 
 /// Whether the method now calls another of its file that has the exception.

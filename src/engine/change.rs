@@ -64,7 +64,7 @@ impl Engine {
         let files = change.files.iter().filter(|file| self.checks.covers(&file.path)).collect_vec();
         let sources = Sources::new(change);
         let check_file = |file: &ChangedFile, foreign: &Lost| {
-            let neighbours = |name: &str, classes: &[String]| sources.documenting(&file.path, name, classes);
+            let neighbours = |tag: &str, classes: &[String]| sources.documenting(&file.path, tag, classes);
             // Classes are looked up for a comment that is in doubt, which mostly gets reworded next.
             let classes = |class: &str| {
                 self.models.load_ahead();

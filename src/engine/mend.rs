@@ -24,6 +24,7 @@ impl Engine {
     pub(super) fn mend(&self, case: &Case, faults: Vec<Fault>, wordings: &Wordings) -> Result<Vec<(Fault, Vec<Edit>)>> {
         let borrow = |fault: &Fault| match &fault.need {
             Some(Need::Tag { head, .. }) => wordings.describe(case.change.pair.new, &case.comment, head),
+            Some(Need::Deprecation { target }) => Some(wordings.deprecation(case.change.pair.new, target)),
             _ => None,
         };
         let needs: Vec<_> = faults.iter().map(|fault| (fault, borrow(fault))).collect();
@@ -48,7 +49,8 @@ impl Engine {
         let (head, before, replaces) = match &fault.need {
             None => return Ok(Supply::Edits(Vec::new())),
             Some(Need::Rewording(part)) => return self.rewording(case, fault, *part, None),
-            Some(Need::Tag { head, before, replaces }) => (head, *before, *replaces),
+            Some(Need::Tag { head, before, replaces }) => (head.as_str(), *before, *replaces),
+            Some(Need::Deprecation { .. }) => ("@deprecated", None, None),
         };
         let asked = || self.llm.as_ref().filter(|_| replaces.is_none())?.new_tag(&case.change, &case.comment, head);
         let text = borrowed.or_else(asked).filter(|text| text::fits_encoding(text, &case.change.pair.new.file.text));

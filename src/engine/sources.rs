@@ -40,8 +40,8 @@ impl<'a> Sources<'a> {
         classes.entry(name.to_owned()).or_insert_with(|| self.named(name).iter().filter_map(parse).collect()).clone()
     }
 
-    /// Other files that document a parameter: those of the `classes` first, then the change's, then the nearest.
-    pub fn documenting(&self, path: &Path, parameter: &str, classes: &[String]) -> Vec<JavaFile> {
+    /// Other files that have a tag: those of the `classes` first, then the change's, then the nearest.
+    pub fn documenting(&self, path: &Path, tag: &str, classes: &[String]) -> Vec<JavaFile> {
         let around = self.listing().around(path, 2 * MAX_SEARCHED);
         let place = self.change.files.partition_point(|file| file.path.as_os_str() < path.as_os_str());
         let named = classes.iter().flat_map(|class| self.named(class)).collect_vec();
@@ -53,9 +53,8 @@ impl<'a> Sources<'a> {
             nearest.take(MAX_SEARCHED)
         );
         let searched = searched.filter(|file| file.path != path).unique_by(|file| &file.path);
-        let tag = format!("@param {parameter}");
         let has_tag = |bytes: &Vec<u8>| {
-            memchr::memmem::find_iter(bytes, &tag)
+            memchr::memmem::find_iter(bytes, tag)
                 .any(|at| bytes.get(at + tag.len()).is_some_and(u8::is_ascii_whitespace))
         };
         let found = searched.filter_map(|file| self.change.read(&file.new).ok()).filter(has_tag);

@@ -79,3 +79,17 @@ fn a_new_tag_borrows_from_another_package_in_a_check_and_in_an_audit() {
     repo.check().says("@param memo what the statement shows");
     repo.sh("git commit -qm memo && docmend audit").says("@param memo what the statement shows");
 }
+
+#[test]
+fn a_deprecation_is_worded_as_in_the_files_nearby() {
+    let pool = |members: &str| format!("public class Pool {{\n  /** Stops it. */\n  {members}\n}}\n");
+    let repo = Repo::new();
+    repo.write(
+        "Tap.java",
+        "class Tap {\n  /** @deprecated will go in 3.0; prefer {@link #open()} */\n  void turn() {}\n}\n",
+    );
+    repo.commit("Pool.java", pool("public void halt() { run = false; }"));
+    repo.write("Pool.java", pool("@Deprecated public void halt() { stop(); }\n  public void stop() { run = false; }"));
+    repo.sh("git add . && docmend fix --all").exits(0);
+    assert!(repo.read("Pool.java").contains("@deprecated prefer {@link #stop()}\n"));
+}

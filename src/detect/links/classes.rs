@@ -71,6 +71,8 @@ impl RenamedClass {
                 let is_link = ["{@link ", "{@linkplain "].iter().any(|link| before.ends_with(link))
                     || ["@see ", "@throws ", "@exception "].contains(&before);
                 // After another package, the name is another class's.
+                // A constructor has its class's name.
+                let path = path.trim_suffix(&format!("{old}#"));
                 let is_ours = !path.starts_with(char::is_lowercase) || path.strip_suffix('.') == Some(package);
                 part.text[name.clone()] == *old && is_link && is_ours && !path.ends_with('#')
             };

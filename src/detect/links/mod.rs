@@ -136,14 +136,17 @@ fn fault(broken: &Break, file: &JavaFile, (part, text): (usize, &str), reference
 /// The new parameter list in the old one's style, keeping the spelling of each type that stays.
 fn respell(old: &str, parameters: &[[String; 2]], broken: &Break, file: &JavaFile) -> String {
     let mut written = split_types(old);
+    let is_qualified = |ty: &&str| ty.trim().starts_with(char::is_lowercase) && ty.trim_end_matches('.').contains('.');
+    let qualifies = written.iter().any(is_qualified);
     let spell = |spellings: &[String; 2]| match written.iter().position(|ty| is_spelled(spellings, ty)) {
         Some(at) => written.remove(at).trim().to_owned(),
         None => {
             let ty = &spellings[0];
             let base = ty.trim_end_matches(['[', ']', '.']);
             let import = broken.imports.iter().find(|import| import.rsplit('.').next() == Some(base));
-            let missing = import
-                .filter(|import| !file.imports.contains(import) && **import != format!("{}.{base}", file.package));
+            let missing = import.filter(|import| {
+                qualifies || (!file.imports.contains(import) && **import != format!("{}.{base}", file.package))
+            });
             missing.map_or_else(|| ty.clone(), |import| format!("{import}{}", &ty[base.len()..]))
         }
     };

@@ -1,5 +1,6 @@
 //! Words for a new tag, taken from where the project already describes the same thing.
 
+mod deprecation;
 mod habit;
 
 use std::cell::OnceCell;
@@ -88,7 +89,7 @@ fn agreed<'a>(found: impl Iterator<Item = &'a Description>, least: usize) -> Opt
     (count(&best) >= least && 2 * count(&best) >= found.len()).then(|| best.text.clone())
 }
 
-/// Gives other files that document a parameter, and tries those of some classes first.
+/// Gives other files that have a tag, such as `@param size`, and tries those of some classes first.
 pub type FindNeighbours<'a> = &'a dyn Fn(&str, &[String]) -> Vec<JavaFile>;
 
 /// What one file and its neighbours say. Each is read when it is first needed.
@@ -102,6 +103,13 @@ pub struct Wordings<'a> {
 impl<'a> Wordings<'a> {
     pub fn new(file: &'a JavaFile, neighbours: FindNeighbours<'a>) -> Self {
         Self { file, neighbours, own: OnceCell::new(), habits: OnceCell::new() }
+    }
+
+    /// The description of a `@deprecated` tag that points to `target`.
+    pub fn deprecation(&self, member: Member, target: &str) -> String {
+        deprecation::worded_like([self.file], member, target)
+            .or_else(|| deprecation::worded_like(&(self.neighbours)("@deprecated", &[]), member, target))
+            .unwrap_or_else(|| format!("Use {{@link {target}}}."))
     }
 
     /// A description for the tag that starts with `head`; `None` where nothing trustworthy is at hand.
@@ -144,7 +152,7 @@ impl<'a> Wordings<'a> {
         };
         let from_neighbours = || {
             let mut index = Index::default();
-            (self.neighbours)(name?, &partners(member)).iter().for_each(|file| index.add(file));
+            (self.neighbours)(&format!("@param {}", name?), &partners(member)).iter().for_each(|file| index.add(file));
             from_kin(&index).or_else(|| agreed(index.find(&head, member, &ty), least))
         };
         let from_field =
