@@ -1,14 +1,13 @@
 //! `@deprecated` against `@Deprecated`.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use super::{Case, Fault, Need, Rule};
-use crate::java::{Kind, Member, Pair, Visibility, erase};
+use crate::java::{Kind, Member, Pair, Visibility, erase, is_keyword};
 use crate::javadoc::{Edit, markup};
 
-/// In tokens: a longer body that calls a new method has work of its own.
-const FORWARDING: usize = 30;
+/// How many of the new members around a deprecated one may be its successor.
+const NEAREST: usize = 20;
 
 pub fn check(case: &Case) -> Vec<Fault> {
     let pair = case.change.pair;
@@ -21,7 +20,9 @@ pub fn check(case: &Case) -> Vec<Fault> {
                 && !pair.new.ancestors().skip(1).any(|class| class.has_annotation("Deprecated")) =>
         {
             let message = "`@Deprecated` is new, and no `@deprecated` tag says what to use instead";
-            let need = successor(pair).or_else(|| delegate(pair.new)).map(|other| {
+            let successor = successor(pair);
+            let overload = successor.filter(|other| other.name == pair.new.name);
+            let need = overload.or_else(|| delegate(pair.new)).or(successor).map(|other| {
                 let types = other.parameters.iter().map(|parameter| erase(&parameter.ty)).join(", ");
                 Need::Deprecation { target: format!("#{}({types})", other.name) }
             });
@@ -45,12 +46,18 @@ fn successor(Pair { old, new }: Pair<'_>) -> Option<Member<'_>> {
             && other.parent == new.parent
             && !other.has_annotation("Deprecated")
     };
-    let signature = |member: Member| (member.name.clone(), member.erased_parameters());
-    let known: FxHashSet<_> = old.file.members().map(signature).collect();
-    let mut added =
-        new.file.members().filter(|other| is_kin(other) && !known.contains(&signature(*other))).collect_vec();
+    let is_new = |other: &Member| {
+        let is_same = |was: Member| was.name == other.name && was.erased_parameters() == other.erased_parameters();
+        !old.file.uses(&other.name) || (other.name == new.name && !old.file.members().any(is_same))
+    };
+    let added = new.file.members().filter(|other| is_kin(other) && is_new(other));
+    let mut added = added.k_smallest_by_key(NEAREST, |other| other.index.abs_diff(new.index)).collect_vec();
     let summary = |member: Member| Some(markup::wording(&member.comment()?.summary()?.text));
     let (body, own_summary) = (new.body_code(), summary(new));
+    let is_one_statement = body.iter().filter(|&&token| token == ";").count() == 1;
+    let is_stub = old.body_code().iter().all(|&token| {
+        is_keyword(token) || !token.starts_with(char::is_alphabetic) || ["true", "false", "null"].contains(&token)
+    });
     let signs: [&dyn Fn(Member) -> bool; 4] = [
         &|other| {
             let is_longer =
@@ -58,13 +65,15 @@ fn successor(Pair { old, new }: Pair<'_>) -> Option<Member<'_>> {
             is_longer && is_void(&other) == is_void(&new)
         },
         &|other| {
-            body.len() <= FORWARDING
+            is_one_statement
                 && body
                     .array_windows()
                     .any(|[before, name, open]| *before != "." && *name == other.name && *open == "(")
         },
         &|other| own_summary.is_some() && summary(other) == own_summary,
-        &|other| Pair { old, new: other }.has_same_body() && other.erased_parameters() == new.erased_parameters(),
+        &|other| {
+            !is_stub && Pair { old, new: other }.has_same_body() && other.erased_parameters() == new.erased_parameters()
+        },
     ];
     let mut has_sign = false;
     for sign in signs {

@@ -4,11 +4,7 @@ use super::{Case, Fault, Need, Rule, prose};
 use crate::java::{CodeToken, Kind, ListChange, Parameter, Role, Successor};
 use crate::javadoc::{Edit, Prose, markup};
 use crate::propose::editor;
-use crate::text::{self, Splice};
 use crate::words;
-
-/// A `passwordHash` is no password, however alike the code uses them.
-const DERIVED: &[&str] = &["hash", "digest", "checksum"];
 
 /// One of the two lists that `@param` documents.
 struct List<'a> {
@@ -75,11 +71,7 @@ impl List<'_> {
                 let rename = Edit::replace(tag, part.argument_range()?, self.argument(new));
                 let fault = Fault::certain(renamed, format!("`@param {argument}` names a {noun} that is now `{new}`"));
                 let (prose, kept) = (Prose::new(part), words::stems(new));
-                let is_derived = |stem: &String| {
-                    DERIVED.contains(&&**stem) && !words::stems(name).contains(stem) && !prose.has(stem)
-                };
                 let is_false_too = words::differ_in_unit(new, part.description())
-                    || kept.last().is_some_and(is_derived)
                     || prose::clues(&case.change, &prose, &|_| true)
                         .iter()
                         .any(|clue| clue.is_strong && clue.rule == Rule::StaleType);
@@ -120,8 +112,8 @@ impl List<'_> {
             let example = part.text.find("<pre").unwrap_or(part.text.len());
             let mentions = markup::variable_mentions(&part.text, old, |word| case.change.old.has(word)).into_iter();
             let described = mentions.filter(move |range| (part.description_start()..example).contains(&range.start));
-            let renamed = text::splice(&part.text, &described.map(|range| Splice::new(range, new)).collect::<Vec<_>>());
-            Edit::rewrite(index, &part.text, &editor::with_fitting_articles(&renamed, &part.text))
+            let splices = described.flat_map(|range| editor::renamed(&part.text, range, new)).collect::<Vec<_>>();
+            splices.into_iter().map(move |splice| Edit::Splice { part: index, splice })
         });
         edits.collect()
     }

@@ -162,7 +162,7 @@ fn wrapper<'a>(change: &CodeChange<'a>, exception: &str) -> Option<&'a str> {
         || change.new.thrown().contains(&exception)
         || change.pair.new.throws.iter().any(|ty| ty == "Exception" || ty == "Throwable");
     // An `AssertionError` says that it cannot happen.
-    in_place(&change.new).filter(|class| !class.ends_with("Error") && !still_leaves && in_place(&change.old).is_none())
+    in_place(&change.new).filter(|class| *class != "AssertionError" && !still_leaves && in_place(&change.old).is_none())
 }
 
 /// Whether the method now calls another of its file that has the exception.

@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{JavaFile, Kind, Member};
@@ -94,12 +95,6 @@ pub fn pair<'a>(old: &'a JavaFile, new: &'a JavaFile) -> Vec<Pair<'a>> {
     pairing.by_likeness(|_| Some(()));
     // A class became a record, or the reverse.
     pairing.by_key(|member| member.is_type().then(|| member.qualified_name()), OnlyUnique);
-    // A nested record under another name.
-    let shape =
-        |record: Member<'a>| (record.declaration().owner.as_str(), record.index, &record.declaration().parameters);
-    let is_telling =
-        |member: &Member| member.kind == Kind::Record && member.parent.is_some() && !member.parameters.is_empty();
-    pairing.by_key(|member| is_telling(&member).then(|| (shape(member), member.doc_text())), OnlyUnique);
     // A file's class, renamed with it.
     let is_top = |member: &Member| member.kind == Kind::Type && member.parent.is_none();
     pairing.by_key(|member| is_top(&member).then(|| member.supertypes.clone()), OnlyUnique);
@@ -192,8 +187,7 @@ fn is_renamed_field(pair @ Pair { old, new }: Pair) -> bool {
     let is_constant = old.is_enum_constant() || !old.name.contains(char::is_lowercase);
     let has_same_doc = pair.has_same_doc();
     // `CANCELED` and `CANCELLED`
-    let is_respelled =
-        words::are_related(&old.name, &new.name) && old.name.len() > 5 && old.name.len().abs_diff(new.name.len()) == 1;
+    let is_respelled = old.name.len() > 5 && old.name.chars().dedup().eq(new.name.chars().dedup());
     (pair.has_same_value() && (pair.is_used_alike() || (is_constant && (has_same_doc || value(old).count() > 2))))
         || (old.is_enum_constant() && (has_same_doc || is_respelled))
 }
@@ -219,6 +213,7 @@ fn likeness(pair: Pair) -> Option<f32> {
         (_, Some(body)) => body >= 0.85 || (body >= 0.6 && doc.unwrap_or(name) >= 0.5),
         (None, None) if !same_owner || header < 1.0 => false,
         (None, None) if is_renamed_field(pair) => true,
+        (None, None) if old.kind == Kind::Record && pair.is_used_alike() => !words::are_opposed(&old.name, &new.name),
         (None, None) if old.body.len() > 2 => pair.has_same_body(),
         (None, None) => {
             name >= 0.5

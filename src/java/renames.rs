@@ -8,6 +8,8 @@ use crate::words;
 
 /// Far above the 255 parameters that the JVM allows; bounds the search for renames.
 const MAX_COMPARISONS: usize = 1 << 16;
+/// A `passwordHash` is no password, however alike the code uses them.
+const HASHES: &[&str] = &["hash", "hashed", "digest", "checksum"];
 
 #[derive(Clone, Debug)]
 pub struct Successor {
@@ -45,7 +47,10 @@ impl ListChange {
                 // `maxRows` and `maxBytes`, but not `size` and `bytes`.
                 _ => !related && [before, after].iter().all(|parameter| words::spans(&parameter.name).len() > 1),
             };
-            if is_other_kind || is_other_unit || words::are_opposed(&before.name, &after.name) {
+            let is_hash =
+                |parameter: &Parameter| words::split(&parameter.name).iter().any(|word| HASHES.contains(&&**word));
+            let is_derived = related && is_hash(before) != is_hash(after);
+            if is_other_kind || is_other_unit || is_derived || words::are_opposed(&before.name, &after.name) {
                 false
             } else if old_uses.is_empty() && new_uses.is_empty() {
                 related && (same_type || same_place)

@@ -45,9 +45,10 @@ impl Unit {
     }
 }
 
-/// Whether both state a unit, and not the same.
-pub fn differ_in_unit(a: &str, b: &str) -> bool {
-    unit(a).zip(unit(b)).is_some_and(|(a, b)| a != b)
+/// Whether the name states a unit, and the text only others.
+pub fn differ_in_unit(name: &str, text: &str) -> bool {
+    let said: Vec<_> = stems(text).iter().filter_map(|stem| unit(stem)).collect();
+    unit(name).is_some_and(|own| !said.is_empty() && !said.contains(&own))
 }
 
 /// Which unit a name or a text states first, if any.

@@ -150,7 +150,7 @@ fn describe_fits_a_borrowed_sentence_to_its_class() {
     };
     repo.write("CsvSink.java", class("CsvSink", "/** Flushes the buffer of this CSV sink. */"));
     repo.write("JsonSink.java", class("JsonSink", ""));
-    repo.sh("docmend describe").exits(0).says("Flushes the buffer of this json sink.");
+    repo.sh("docmend describe").exits(0).says("Flushes the buffer of this Json sink.");
 }
 
 #[test]

@@ -176,10 +176,13 @@ pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
 /// Those that a record has for its components without declaring them.
 fn accessors(record: Pair) -> Vec<Break> {
     let (class, file) = (record.new, record.new.file);
+    let ListChange { gone, added } = ListChange::of_parameters(record);
     let to_break = |(name, successor): (String, Option<Successor>)| {
         let namesakes =
             |class: Member<'_>| class.file.members().any(|member| member.name == name && is_in_reach(member, class));
-        let is_evident = successor.as_ref().is_some_and(|next| next.is_rename);
+        // A component that was split, or that has a unit now, may not be what the text around the link means.
+        let is_evident = added.is_empty()
+            && successor.as_ref().is_some_and(|next| next.is_rename && words::unit(&next.name) == words::unit(&name));
         (!namesakes(record.old) && !namesakes(class) && (is_evident || !class.may_inherit())).then(|| Break {
             is_shared: class.visibility > Visibility::Private,
             owner: class.qualified_name(),
@@ -194,7 +197,7 @@ fn accessors(record: Pair) -> Vec<Break> {
             origin: None,
         })
     };
-    ListChange::of_parameters(record).gone.into_iter().filter_map(to_break).collect()
+    gone.into_iter().filter_map(to_break).collect()
 }
 
 fn declared_members(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {

@@ -70,9 +70,10 @@ impl RenamedClass {
                 let before = &part.text[..name.start - path.len()];
                 let is_link = ["{@link ", "{@linkplain "].iter().any(|link| before.ends_with(link))
                     || ["@see ", "@throws ", "@exception "].contains(&before);
-                // After another package, the name is another class's.
                 // A constructor has its class's name.
-                let path = path.trim_suffix(&format!("{old}#"));
+                let owner = path.strip_suffix(&format!("{old}#")).filter(|rest| rest.is_empty() || rest.ends_with('.'));
+                let path = owner.unwrap_or(path);
+                // After another package, the name is another class's.
                 let is_ours = !path.starts_with(char::is_lowercase) || path.strip_suffix('.') == Some(package);
                 part.text[name.clone()] == *old && is_link && is_ours && !path.ends_with('#')
             };

@@ -63,10 +63,9 @@ impl Stated {
         let end = prose.spans[word.checked_sub(1)?].end;
         if let Some(count @ 1..) = words::NUMBER_NAMES.iter().position(|name| *name == prose.stems[word - 1]) {
             let number = prose.spans[word - 1].clone();
-            // "Twenty-four hours"
-            let is_whole =
-                !text[..number.start].ends_with('-') && !prose.follows(word - 1, &["twenty", "thirty", "forty"]);
-            return is_whole.then(|| Self { number, word, unit, size: count as u64 * unit.scale });
+            // "In one second" is mostly a rate, and "at least one second" a bound.
+            let is_span = prose.follows(word - 1, &["for", "after", "every", "to", "is"]);
+            return is_span.then(|| Self { number, word, unit, size: count as u64 * unit.scale });
         }
         let start = text[..end].trim_end_matches(|c: char| c.is_ascii_digit() || ".,".contains(c)).len();
         let has_thousands = text[start..end]

@@ -1,5 +1,7 @@
 //! A guarantee that the code has dropped: a result that cannot be changed, a lock, or a case that is no error.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::{Clue, speaks_of_result};
@@ -12,6 +14,7 @@ use crate::words;
 
 const MUTABLE: &[&str] =
     &["ArrayList", "LinkedList", "HashSet", "LinkedHashSet", "TreeSet", "HashMap", "LinkedHashMap", "TreeMap"];
+const READ_ONLY: &[&str] = &["unmodifiable", "immutable"];
 const NOTHING_HAPPENS: &[&str] = &["does nothing", "do nothing", "no-op", "no effect", "silently"];
 
 pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
@@ -22,10 +25,13 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     clue.map(|clue| clue.strong_if(true))
 }
 
+/// The places of its words. In "a list of immutable rows", they end before the rows.
+fn about_the_result(prose: &Prose) -> Range<usize> {
+    0..prose.stems.iter().take_while(|&stem| stem != "of").count() * usize::from(speaks_of_result(prose))
+}
+
 fn read_only(change: &CodeChange, prose: &Prose) -> Option<Clue> {
-    // In "a list of immutable rows", it is not the list.
-    let mut of_result = prose.stems.iter().take_while(|&stem| stem != "of").filter(|_| speaks_of_result(prose));
-    let at = of_result.position(|stem| stem == "unmodifiable" || stem == "immutable")?;
+    let at = about_the_result(prose).find(|&at| READ_ONLY.contains(&&*prose.stems[at]))?;
     let guards = |side: &Side| side.tokens.iter().any(|token| is_guard(token.text));
     let class = MUTABLE.iter().find(|class| change.new.has_sequence(&["return", "new", class]))?;
     if !guards(&change.old) || guards(&change.new) || change.new.has("->") || words::is_negated(prose.text()) {
@@ -48,8 +54,11 @@ fn exposed(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     else {
         return None;
     };
-    let mut of_result = prose.stems.iter().take_while(|&stem| stem != "of").filter(|_| speaks_of_result(prose));
-    let said = of_result.find(|stem| ["unmodifiable", "immutable", "copy", "snapshot"].contains(&stem.as_str()))?;
+    let is_promise = |at: &usize| match &*prose.stems[*at] {
+        "copy" | "snapshot" => prose.follows(*at, &["a", "defensive", "shallow"]) && *at <= 3,
+        stem => READ_ONLY.contains(&stem),
+    };
+    let said = &prose.stems[about_the_result(prose).find(is_promise)?];
     let was_guarded = change.deleted().any(|token| is_guard(token.text) || MUTABLE.contains(&token.text));
     (was_guarded && !words::is_negated(prose.text())).then_some(())?;
     // The guard may have moved to where the field is set.

@@ -28,12 +28,12 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         let old = old.iter().find(|token| (is_quoted || !change.new.has(token.text)) && is_stated(token, prose))?;
         // In `new URL(..)`, the capitals are a class's; and a text in an annotation is seldom what the method does.
         let is_in_header = change.old.tokens[hunk.old.start..].iter().any(|token| token.role == Role::Name);
-        let is_stated_default = places(old, prose).iter().any(|run| is_default(prose, run));
+        let is_stated_default = places(old, prose).iter().any(|run| follows_default(prose, run));
         let is_annotated_default = is_stated_default && matches!(change.old.tokens[..hunk.old.start], [.., key, _] if key.text.eq_ignore_ascii_case("defaultValue"));
         // A variable only starts with its value, and the others keep their meaning.
         let is_variable = change.pair.new.kind == Kind::Field && change.pair.new.name.contains(char::is_lowercase);
         if change.old.has_sequence(&["new", old.text])
-            || (is_variable && !is_stated_default && places(old, prose).iter().all(|run| is_explained(prose, run)))
+            || (is_variable && places(old, prose).iter().all(|run| is_explained(prose, run) && !follows_default(prose, run)))
             || is_capacity(&change.old.tokens[..hunk.old.start])
             || (old.kind == TokenKind::Quoted && is_in_header && change.pair.new.is_callable() && !is_annotated_default)
         {
@@ -146,15 +146,19 @@ fn sole_swap(prose: &Prose, old: &CodeToken, new: &CodeToken) -> Option<Vec<Spli
     })
 }
 
+fn follows_default(prose: &Prose, run: &Range<usize>) -> bool {
+    prose.stems[run.start.saturating_sub(3)..run.start].iter().any(|stem| stem == "default")
+}
+
 fn is_default(prose: &Prose, run: &Range<usize>) -> bool {
-    prose.stems[run.start.saturating_sub(3)..prose.stems.len().min(run.end + 2)].iter().any(|stem| stem == "default")
+    follows_default(prose, run) || prose.stems[run.start..].iter().take(run.len() + 2).any(|stem| stem == "default")
 }
 
 /// "-1 for no limit", or an end of "from 1 to 9".
 fn is_explained(prose: &Prose, run: &Range<usize>) -> bool {
     let next = prose.stems.get(run.end).map_or("", String::as_str);
     let is_range = (prose.has("from") && prose.has("to")) || (prose.has("between") && prose.has("and"));
-    ["for", "mean", "disable", "indicate", "if", "to"].contains(&next)
+    ["for", "mean", "disable", "indicate"].contains(&next)
         || (is_range && prose.follows(run.start, &["from", "to", "between", "and"]))
 }
 
@@ -189,7 +193,9 @@ fn places(token: &CodeToken, prose: &Prose) -> Vec<Range<usize>> {
     runs.extend(
         spelled.iter().flat_map(|name| prose.find(&words::stems(name))).filter(|run| counts_something(prose, run)),
     );
-    let is_label = |run: &Range<usize>| token.kind == TokenKind::Number && prose.follows(run.start, NUMBERED);
+    let is_label = |run: &Range<usize>| {
+        token.kind == TokenKind::Number && prose.follows(run.start, NUMBERED) && !follows_default(prose, run)
+    };
     runs.retain(|run| !is_message && !is_label(run) && prose.stands_alone(run) && has_its_sign(run));
     runs
 }

@@ -75,6 +75,27 @@ pub fn replace(prose: &Prose, run: &Range<usize>, old: &str, new: &str) -> Vec<S
     [Splice::new(bytes, replacement)].into_iter().chain(noun).collect()
 }
 
+/// Puts one identifier for another, and turns an "a" or "an" before it to fit.
+pub fn renamed(text: &str, name: Range<usize>, new: &str) -> Vec<Splice> {
+    let article = |name: &str| {
+        let first = words::split(name).into_iter().next().unwrap_or_default();
+        // `ssl` is spelled out.
+        words::article(&if first.len() > 1 && first.contains(['a', 'e', 'i', 'o', 'u', 'y']) {
+            first
+        } else {
+            first.to_uppercase()
+        })
+    };
+    let before = &text[..name.start];
+    let before = OPENERS.iter().find_map(|open| before.strip_suffix(open)).unwrap_or(before);
+    let end = before.trim_suffix(' ').len();
+    let start = before[..end].rfind([' ', '>', '(']).map_or(0, |at| at + 1);
+    let (written, fitting) = (&text[start..end], article(new));
+    let is_unfit = written.eq_ignore_ascii_case(article(&text[name.clone()])) && !written.eq_ignore_ascii_case(fitting);
+    let refit = is_unfit.then(|| Splice::new(start..end, words::capitalize_like(fitting, written)));
+    [Splice::new(name, new)].into_iter().chain(refit).collect()
+}
+
 /// Puts `new` before or after one word.
 pub fn insert(prose: &Prose, word: usize, new: &str, is_before: bool) -> Vec<Splice> {
     let (text, span, identifier) = (prose.text(), prose.spans[word].clone(), prose.identifier(word));

@@ -4,12 +4,11 @@ use itertools::Itertools;
 
 use crate::java::{JavaFile, Member};
 use crate::javadoc::markup;
-use crate::words;
 
 /// How many of a file's tags show its way of wording one.
 const EXAMPLES: usize = 16;
-const VERBS: &str = "favor favour prefer replaced superseded use";
-const SMALL_WORDS: &str = "by in instead of please since with";
+const POINTERS: &[&str] =
+    &["please use", "use", "prefer", "in favor of", "in favour of", "replaced by", "replaced with", "superseded by"];
 
 /// The commonest wording among the files, if any has one. `target` is a reference such as `#stop(int)`.
 pub fn worded_like<'a>(files: impl IntoIterator<Item = &'a JavaFile>, member: Member, target: &str) -> Option<String> {
@@ -27,28 +26,22 @@ pub fn worded_like<'a>(files: impl IntoIterator<Item = &'a JavaFile>, member: Me
 
 /// Takes the words around the example's first link. Its reason holds only for its own member, and so does its version.
 fn pointing_like(example: &str, target: &str, since: Option<&str>) -> Option<String> {
-    let is_among = |list: &str, word: &str| list.split(' ').any(|known| known == word);
-    let points =
-        |word: &&str| markup::wording(word).iter().all(|word| is_among(VERBS, word) || is_among(SMALL_WORDS, word));
     let (before, link) = example.split_once(" {@link ")?;
-    let is_version = |word: &&str| word.starts_with(char::is_numeric);
-    let mut lead = before.split(' ').rev().take_while(|word| points(word) || is_version(word)).collect_vec();
-    let dated = match (lead.iter().position(is_version), since) {
-        (Some(at), Some(own)) if lead[at + 1..].iter().any(|word| word.eq_ignore_ascii_case("since")) => {
-            Some((lead[at].trim_end_matches([',', ';', '.']), own))
-        }
-        (at, _) => {
-            lead.truncate(at.unwrap_or(lead.len()));
-            None
-        }
+    let start = POINTERS.iter().find_map(|pointer| before.to_ascii_lowercase().strip_suffix(pointer).map(str::len))?;
+    let (reason, pointer) = before.split_at(start);
+    // In "unsafe to use", the verb belongs to the reason.
+    if reason.trim_end().ends_with(char::is_alphabetic) && !pointer.contains(" fav") {
+        return None;
+    }
+    let date = || {
+        let (word, rest) = reason.split_once(' ').filter(|(word, _)| word.eq_ignore_ascii_case("since"))?;
+        let version = rest.trim_end_matches(|c: char| !c.is_alphanumeric());
+        (!version.contains(' ')).then_some(format!("{word} {}{}", since?, &rest[version.len()..]))
     };
-    let lead = lead.into_iter().rev().join(" ");
-    let lead = dated.map_or(lead.clone(), |(theirs, own)| lead.replacen(theirs, own, 1));
     let after = link.split_once('}')?.1;
     let ending = if after.starts_with(" instead") { " instead" } else { "" };
     let stop = if example.ends_with('.') { "." } else { "" };
-    let has_verb = markup::wording(&lead).iter().any(|word| is_among(VERBS, word));
-    (has_verb && !words::is_negated(before)).then(|| format!("{lead} {{@link {target}}}{ending}{stop}"))
+    Some(format!("{}{pointer} {{@link {target}}}{ending}{stop}", date().unwrap_or_default()))
 }
 
 #[cfg(test)]
@@ -63,6 +56,8 @@ mod tests {
             ("It does not work with {@link Old}.", None, None),
             ("since 1.2, see {@link Old}.", Some("3.0"), None),
             ("Do not use {@link Old} here.", None, None),
+            ("Unsafe for concurrent use. Use {@link Old}", None, Some("Use {@link #x}")),
+            ("only for use by {@link Old}", None, None),
             ("No longer needed.", None, None),
         ] {
             assert_eq!(super::pointing_like(example, "#x", since).as_deref(), text, "{example}");

@@ -98,17 +98,24 @@ pub struct Wordings<'a> {
     neighbours: FindNeighbours<'a>,
     own: OnceCell<Index>,
     habits: OnceCell<Vec<Option<Habit>>>,
+    deprecating: OnceCell<Vec<JavaFile>>,
 }
 
 impl<'a> Wordings<'a> {
     pub fn new(file: &'a JavaFile, neighbours: FindNeighbours<'a>) -> Self {
-        Self { file, neighbours, own: OnceCell::new(), habits: OnceCell::new() }
+        Self { file, neighbours, own: OnceCell::new(), habits: OnceCell::new(), deprecating: OnceCell::new() }
     }
 
     /// The description of a `@deprecated` tag that points to `target`.
     pub fn deprecation(&self, member: Member, target: &str) -> String {
         deprecation::worded_like([self.file], member, target)
-            .or_else(|| deprecation::worded_like(&(self.neighbours)("@deprecated", &[]), member, target))
+            .or_else(|| {
+                deprecation::worded_like(
+                    self.deprecating.get_or_init(|| (self.neighbours)("@deprecated", &[])),
+                    member,
+                    target,
+                )
+            })
             .unwrap_or_else(|| format!("Use {{@link {target}}}."))
     }
 
