@@ -1,11 +1,12 @@
 //! Findings for a person at a terminal. Colour is always written; the stream strips it where it is not wanted.
 
 use std::io::{Result, Write};
+use std::ops::Range;
 
 use anstyle::{AnsiColor, Style};
 
 use super::{LineEdit, printable};
-use crate::diff::{self, Op};
+use crate::diff::{self, Hunk, Op};
 use crate::finding::{FileReport, Finding, Report};
 use crate::words::counted;
 
@@ -16,6 +17,8 @@ const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 const HELP: Style = AnsiColor::Cyan.on_default().bold();
 /// Of a comment without a suggestion, this many lines are shown: those at fault, if it has more.
 const MAX_PLAIN_LINES: usize = 12;
+/// How many lines a word may move when a comment is wrapped again.
+const REFLOW: usize = 8;
 
 /// How to act on the findings, in the place where they are shown.
 #[derive(Default)]
@@ -110,14 +113,9 @@ pub fn write_finding(out: &mut impl Write, file: &FileReport, finding: &Finding,
         if at > 0 && !is_shown(at - 1) && (0..at).any(is_shown) {
             writeln!(out, "{FRAME}{:>width$}{FRAME:#}", "...")?;
         }
-        let hunk = hunks.iter().find(|hunk| if op == Op::Insert { &hunk.new } else { &hunk.old }.contains(&index));
-        let (number, line, others) = match (op, hunk) {
-            (Op::Insert, Some(hunk)) => (String::new(), &edit.new[index], &edit.old[hunk.old.clone()]),
-            (_, hunk) => (
-                (edit.line + index).to_string(),
-                &edit.old[index],
-                &edit.new[hunk.map_or(0..0, |hunk| hunk.new.clone())],
-            ),
+        let (number, line, others) = match op {
+            Op::Insert => (String::new(), &edit.new[index], &edit.old[facing(&hunks, op, index)]),
+            _ => ((edit.line + index).to_string(), &edit.old[index], &edit.new[facing(&hunks, op, index)]),
         };
         write!(out, "{FRAME}{number:>width$}{FRAME:#} ")?;
         write_line(out, op, &unindented(line), &printable(&others.join(" ")))?;
@@ -133,6 +131,17 @@ pub fn write_finding(out: &mut impl Write, file: &FileReport, finding: &Finding,
         )?;
     }
     writeln!(out)
+}
+
+/// The lines on the other side of a line's hunk that its words may have moved to or from.
+fn facing(hunks: &[Hunk], op: Op, line: usize) -> Range<usize> {
+    let sides = |hunk: &Hunk| {
+        if op == Op::Insert { [hunk.new.clone(), hunk.old.clone()] } else { [hunk.old.clone(), hunk.new.clone()] }
+    };
+    let hunk = hunks.get(hunks.partition_point(|hunk| sides(hunk)[0].end <= line));
+    let Some([own, other]) = hunk.map(sides).filter(|[own, _]| own.contains(&line)) else { return 0..0 };
+    let middle = other.start + (line - own.start) * other.len() / own.len();
+    middle.saturating_sub(REFLOW).max(other.start)..other.end.min(middle + REFLOW)
 }
 
 /// In a changed line, the words that `other` lacks stand out.
