@@ -47,8 +47,11 @@ impl Repository {
 
     /// Whether a Java file on disk differs from the commit or, without one, from the index.
     pub fn has_edits_on_disk(&self, commit: Option<&str>) -> bool {
-        self.git(&[&["diff", "--quiet", "--no-relative"], commit.as_slice(), &["--", raw::JAVA_FILES]].concat())
-            .is_err()
+        let is_bare = self.root == self.git_dir;
+        !is_bare
+            && self
+                .git(&[&["diff", "--quiet", "--no-relative"], commit.as_slice(), &["--", raw::JAVA_FILES]].concat())
+                .is_err()
     }
 
     fn diff(&self, sides: &[&str]) -> Result<Vec<ChangedFile>> {

@@ -47,6 +47,14 @@ fn a_commit_that_does_not_parse_is_blamed_only_for_its_own_change() {
 }
 
 #[test]
+fn a_bare_clone_has_no_edits_to_warn_of() {
+    let (repo, culprit) = aged();
+    let audit =
+        repo.sh("git clone -q --bare . bare.git && cd bare.git && docmend audit 2>&1").exits(1).says(&culprit[..10]);
+    assert!(!audit.stdout.contains("not committed"));
+}
+
+#[test]
 fn looks_behind_a_merge() {
     let repo = Repo::new();
     repo.commit("Pool.java", before());
