@@ -96,7 +96,7 @@ pub fn add_new_methods(engine: &Engine, change: &Change, report: &mut Report) ->
         .filter(is_checked)
         .filter_map(|source| Some((source, parse(&source.old)?, parse(&source.new)?)))
         .collect();
-    let corpus = files.iter().flat_map(|(_, _, new)| Documented::all_in(new)).collect_vec();
+    let mut corpus = files.iter().flat_map(|(_, _, new)| Documented::all_in(new)).collect_vec();
     let tuned = Lazy::new();
     for (source, old, file) in files {
         let known: FxHashSet<_> = java::pair(&old, &file).iter().map(|pair| pair.new.index).collect();
@@ -107,7 +107,7 @@ pub fn add_new_methods(engine: &Engine, change: &Change, report: &mut Report) ->
         if members.is_empty() {
             continue;
         }
-        let describer = once(&tuned, "Ensum", || Describer::new(engine.models.ensum()?, corpus.clone()))?;
+        let describer = once(&tuned, "Ensum", || Describer::new(engine.models.ensum()?, std::mem::take(&mut corpus)))?;
         let findings = findings(engine, describer, &display_path(&source.path), &file, &members)?;
         match report.files.iter_mut().find(|other| other.source.path == source.path) {
             Some(other) => other.findings.extend(findings),

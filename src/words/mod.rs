@@ -147,6 +147,12 @@ pub fn number_name(digits: &str) -> Option<&'static str> {
     NUMBER_NAMES.get(digits.parse::<usize>().ok()?).copied()
 }
 
+/// A number that takes the place of `written`: in words if that is, and if it is small.
+pub fn number_like(digits: &str, written: &str) -> String {
+    let spelled = number_name(digits).filter(|_| written.starts_with(char::is_alphabetic));
+    capitalize_like(spelled.unwrap_or(digits), written)
+}
+
 /// "1 file", "2 files".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {}", if count == 1 { noun.to_owned() } else { plural(noun) })

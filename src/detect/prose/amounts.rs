@@ -84,9 +84,7 @@ impl Stated {
         let size = now.size_after(before, self.unit)?;
         let count = size as f64 / unit.scale as f64;
         let (word, was_one) = (prose.word(self.word), self.size == self.unit.scale);
-        let (digits, written) = (count.to_string(), &prose.text()[self.number.clone()]);
-        let spelled = words::number_name(&digits).filter(|_| written.starts_with(char::is_alphabetic));
-        let number = words::capitalize_like(spelled.unwrap_or(&digits), written);
+        let number = words::number_like(&count.to_string(), &prose.text()[self.number.clone()]);
         let is_plural = word.to_lowercase() != prose.stems[self.word];
         let is_spelled_out = prose.stems[self.word] == self.unit.name();
         let is_joined = prose.text()[..prose.spans[self.word].start].ends_with('-');

@@ -49,16 +49,16 @@ fn read_only(change: &CodeChange, prose: &Prose) -> Option<Clue> {
 
 /// The method hands out the mutable collection that it used to copy or wrap.
 fn exposed(change: &CodeChange, prose: &Prose) -> Option<Clue> {
-    let member = change.pair.new;
-    let (["{", "return", name, ";", "}"] | ["{", "return", "this", ".", name, ";", "}"]) = member.body_code()[..]
-    else {
-        return None;
-    };
     let is_promise = |at: &usize| match &*prose.stems[*at] {
         "copy" | "snapshot" => prose.follows(*at, &["a", "defensive", "shallow"]) && *at <= 3,
         stem => READ_ONLY.contains(&stem),
     };
     let said = &prose.stems[about_the_result(prose).find(is_promise)?];
+    let member = change.pair.new;
+    let (["{", "return", name, ";", "}"] | ["{", "return", "this", ".", name, ";", "}"]) = member.body_code()[..]
+    else {
+        return None;
+    };
     let was_guarded = change.deleted().any(|token| is_guard(token.text) || MUTABLE.contains(&token.text));
     (was_guarded && !words::is_negated(prose.text())).then_some(())?;
     // The guard may have moved to where the field is set.

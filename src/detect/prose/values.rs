@@ -28,12 +28,15 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         let old = old.iter().find(|token| (is_quoted || !change.new.has(token.text)) && is_stated(token, prose))?;
         // In `new URL(..)`, the capitals are a class's; and a text in an annotation is seldom what the method does.
         let is_in_header = change.old.tokens[hunk.old.start..].iter().any(|token| token.role == Role::Name);
-        let is_stated_default = places(old, prose).iter().any(|run| follows_default(prose, run));
-        let is_annotated_default = is_stated_default && matches!(change.old.tokens[..hunk.old.start], [.., key, _] if key.text.eq_ignore_ascii_case("defaultValue"));
+        let stated = places(old, prose);
+        let is_stated_default = stated.iter().any(|run| follows_default(prose, run));
+        let key = change.old.tokens[..hunk.old.start].iter().nth_back(1);
+        let is_annotated_default =
+            is_stated_default && key.is_some_and(|key| key.text.eq_ignore_ascii_case("defaultValue"));
         // A variable only starts with its value, and the others keep their meaning.
         let is_variable = change.pair.new.kind == Kind::Field && change.pair.new.name.contains(char::is_lowercase);
         if change.old.has_sequence(&["new", old.text])
-            || (is_variable && places(old, prose).iter().all(|run| is_explained(prose, run) && !follows_default(prose, run)))
+            || (is_variable && !is_stated_default && stated.iter().all(|run| is_explained(prose, run)))
             || is_capacity(&change.old.tokens[..hunk.old.start])
             || (old.kind == TokenKind::Quoted && is_in_header && change.pair.new.is_callable() && !is_annotated_default)
         {
@@ -56,8 +59,9 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
             (TokenKind::Number, _) if hunk.old.len() + hunk.new.len() > 2 => return None,
             (TokenKind::Number, "0" | "1") => {
                 let is_count = old.text == "1" && new.text != "0";
-                let counts = is_count && places(old, prose).iter().any(|run| counts_something(prose, run));
-                ("value-small", counts || (is_variable && is_stated_default) || (old.role == Role::Returned && speaks_of_result(prose)))
+                let counts = is_count && stated.iter().any(|run| counts_something(prose, run));
+                let is_result = old.role == Role::Returned && speaks_of_result(prose);
+                ("value-small", counts || (is_variable && is_stated_default) || is_result)
             }
             (TokenKind::Number, _) => ("value-number", true),
             // A message, or a fuller name for the same thing.
@@ -68,7 +72,8 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
             }
             (TokenKind::Quoted, text) => {
                 let value = old.value()?;
-                ("value-text", is_annotated_default || prose.text().contains(text) || prose.names(&value) || span_of(prose, &value).is_some())
+                let is_marked = prose.text().contains(text) || prose.names(&value) || span_of(prose, &value).is_some();
+                ("value-text", is_annotated_default || is_marked)
             }
             (_, "true" | "false") => ("value-flag", is_quoted || prose.has("default") || prose.has("alway")),
             // A constant that was only renamed, or that now stands for a default, has the same value.
@@ -137,9 +142,8 @@ fn sole_swap(prose: &Prose, old: &CodeToken, new: &CodeToken) -> Option<Vec<Spli
     }
     Some(match old.kind {
         TokenKind::Number if prose.word(run.start).starts_with(char::is_alphabetic) => {
-            let spelled = words::capitalize_like(words::number_name(&is).unwrap_or(&is), prose.word(run.start));
             let mut splices = editor::replace(prose, run, &was, &is);
-            splices[0].text = spelled;
+            splices[0].text = words::number_like(&is, prose.word(run.start));
             splices
         }
         _ => editor::replace(prose, run, &was, &is),

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use super::commonest;
 use crate::java::{JavaFile, Member};
-use crate::javadoc::markup;
 
 /// How many of a file's tags show its way of wording one.
 const EXAMPLES: usize = 16;
@@ -20,8 +20,7 @@ pub fn worded_like<'a>(files: impl IntoIterator<Item = &'a JavaFile>, member: Me
         deprecated.take(EXAMPLES).filter_map(|other| Some(other.comment()?.tags("deprecated").next()?.1.clone()))
     });
     let texts = tags.filter_map(|tag| pointing_like(tag.description(), target, since)).collect_vec();
-    let counts = texts.iter().counts_by(|text| markup::wording(text));
-    texts.iter().rev().max_by_key(|text| counts[&markup::wording(text)]).cloned()
+    commonest(&texts.iter().map(String::as_str).collect_vec()).map(|(text, _)| text.to_owned())
 }
 
 /// Takes the words around the example's first link. Its reason holds only for its own member, and so does its version.

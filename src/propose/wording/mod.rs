@@ -80,13 +80,18 @@ fn type_for<'a>(member: Member<'a>, part: &Part) -> &'a str {
     }
 }
 
+/// The first text with the commonest wording, and how many have that.
+fn commonest<'a>(texts: &[&'a str]) -> Option<(&'a str, usize)> {
+    let wordings = texts.iter().map(|text| markup::wording(text)).collect_vec();
+    let counts = wordings.iter().counts();
+    texts.iter().zip(&wordings).map(|(&text, wording)| (text, counts[wording])).rev().max_by_key(|&(_, count)| count)
+}
+
 /// The commonest text, if at least `least` descriptions and half of all agree on it.
 fn agreed<'a>(found: impl Iterator<Item = &'a Description>, least: usize) -> Option<String> {
-    let found = found.collect_vec();
-    let counts = found.iter().counts_by(|description| markup::wording(&description.text));
-    let count = |description: &&&Description| counts[&markup::wording(&description.text)];
-    let best = found.iter().rev().max_by_key(count)?;
-    (count(&best) >= least && 2 * count(&best) >= found.len()).then(|| best.text.clone())
+    let texts = found.map(|description| description.text.as_str()).collect_vec();
+    let (best, count) = commonest(&texts)?;
+    (count >= least && 2 * count >= texts.len()).then(|| best.to_owned())
 }
 
 /// Gives other files that have a tag, such as `@param size`, and tries those of some classes first.
