@@ -52,6 +52,9 @@ class Bench:
     def git(self, *args: str) -> list[str]:
         return subprocess.check_output(["git", *args], cwd=self.clone, text=True).splitlines()
 
+    def install(self) -> None:
+        subprocess.run([self.docmend, "install"], cwd=self.clone, check=True, stdout=subprocess.DEVNULL)
+
     def seconds(self, command: Sequence[str], runs: int) -> float:
         times = []
         for _ in range(runs):
@@ -75,6 +78,9 @@ class Bench:
 
     def commits(self) -> None:
         found = self.git("log", f"-{COMMITS}", "--no-merges", "--diff-filter=AM", "--format=%H", "--", "*.java")
+        # Whoever made these commits had the hook before the first.
+        self.git("checkout", "-qf", f"{found[-1]}^")
+        self.install()
         costs = []
         for commit in reversed(found):
             self.git("checkout", "-qf", commit)
@@ -174,9 +180,9 @@ def main() -> None:
         subprocess.run(["git", "clone", "-q", "--shared", "-c", "gc.auto=0", args.repository, clone], check=True)
         bench = Bench(clone, os.path.abspath(args.docmend), args.checkstyle)
         (head,) = bench.git("rev-parse", "HEAD")
-        subprocess.run([bench.docmend, "install"], cwd=clone, check=True, stdout=subprocess.DEVNULL)
         for part in args.only:
             bench.git("checkout", "-qf", head)
+            bench.install()
             getattr(bench, part)()
 
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::detect::prose::Clue;
 use crate::detect::{Case, Fault, Need};
-use crate::git::Commit;
+use crate::git::{ChangedFile, Commit};
 use crate::java::erase;
 use crate::javadoc::{Part, Prose};
 use crate::rule::Rule;
@@ -22,7 +22,7 @@ pub struct Hindsight<'a> {
 impl<'a> Hindsight<'a> {
     /// `living` names today's files; a class may have been rewritten in Kotlin.
     pub fn new(sensitivity: Sensitivity, commits: &'a [Commit], living: &FxHashSet<String>) -> Self {
-        let past = commits.iter().flat_map(|commit| &commit.files).filter_map(|file| class_of(&file.old_path));
+        let past = commits.iter().flat_map(|commit| &commit.files).filter_map(ChangedFile::old_class);
         Self {
             gone: past.filter(|class| !living.contains(*class)).collect(),
             is_strict: matches!(sensitivity, Sensitivity::Quiet | Sensitivity::Normal),
@@ -60,8 +60,4 @@ impl<'a> Hindsight<'a> {
         };
         !(self.is_strict && is_idle)
     }
-}
-
-pub fn class_of(path: &std::path::Path) -> Option<&str> {
-    path.file_stem()?.to_str()
 }

@@ -1,9 +1,9 @@
 //! Finds the comments that went stale anywhere in history and still are.
 
 pub mod baseline;
+mod classes;
 mod hindsight;
 mod lineage;
-mod renames;
 mod timeline;
 
 use anyhow::Result;
@@ -11,16 +11,43 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use crate::detect::links::classes::{ClassLinks, declared};
 use crate::detect::links::{Break, Links};
 use crate::engine::{Change, Engine, Faults, FileCheck, Sources, Surroundings};
 use crate::finding::{FileReport, Report, Skipped, display_path};
 use crate::git::{ChangedFile, HistoryRange, Repository, SHALLOW, Scope, Version};
 use crate::history;
 use crate::java::JavaFile;
-use crate::javadoc::markup;
-use hindsight::{Hindsight, class_of};
+use crate::javadoc::references;
+use hindsight::Hindsight;
 use lineage::Lineages;
-use renames::Renames;
+
+/// What today's files refer to and declare.
+#[derive(Default)]
+struct Names {
+    /// Each with its class.
+    members: FxHashSet<(String, String)>,
+    linked: FxHashSet<String>,
+    declared: FxHashSet<String>,
+}
+
+impl Names {
+    fn of(file: &[u8], is_audited: bool) -> Self {
+        let comments = if is_audited { file } else { &[] };
+        Self {
+            members: references::members_in_file(comments).into_iter().collect(),
+            linked: references::classes_in_file(comments).into_iter().collect(),
+            declared: declared(file),
+        }
+    }
+
+    fn and(mut self, other: Self) -> Self {
+        self.members.extend(other.members);
+        self.linked.extend(other.linked);
+        self.declared.extend(other.declared);
+        self
+    }
+}
 
 #[derive(Default)]
 struct Traced {
@@ -39,8 +66,8 @@ pub fn audit(
     let scope = Scope::Range { base: head.clone(), head: head.clone() };
     let listing = repository.list(&scope, &[])?;
     let (all, living) = (listing.files()?, listing.stems());
-    let today = Change { files: Vec::new(), repository: Some((repository, &scope)) };
-    let sources = Sources::listed(&today, listing);
+    let today = Change { repository: Some((repository, &scope)), ..Change::default() };
+    let sources = Sources::listed(&today, listing.clone());
     let find_class = |class: &str| sources.class(class);
     let is_audited = |file: &ChangedFile| engine.checks.covers(&file.path) && is_wanted(file);
     let content = |file: &ChangedFile| match file.new {
@@ -48,23 +75,20 @@ pub fn audit(
         _ => Ok(Vec::new()),
     };
     let range = HistoryRange { head: Some(head), since, first_parent: true, ..HistoryRange::default() };
-    let (commits, referenced) = rayon::join(
-        || repository.history(&range),
-        || {
-            all.par_iter()
-                .filter(|file| is_audited(file))
-                .flat_map_iter(|file| markup::member_references(&content(file).unwrap_or_default()))
-                .collect::<FxHashSet<_>>()
-        },
-    );
-    let (commits, classes) = (commits?, referenced.iter().map(|(class, _)| class.as_str()).collect::<FxHashSet<_>>());
+    let scan = |file: &ChangedFile| Names::of(&content(file).unwrap_or_default(), is_audited(file));
+    let (commits, today_has) =
+        rayon::join(|| repository.history(&range), || all.par_iter().map(scan).reduce(Names::default, Names::and));
+    let (commits, referenced) = (commits?, &today_has.members);
+    let classes: FxHashSet<_> = referenced.iter().map(|(class, _)| class.as_str()).collect();
     let (lineages, names) = (Lineages::new(&commits), referenced.iter().map(|(_, name)| name.as_str()).collect());
 
     let hindsight = Hindsight::new(engine.checks.sensitivity, &commits, &living);
-    let renames = Renames::new(repository, &lineages, &hindsight, &all)?;
+    let search = classes::Search { repository, hindsight: &hindsight, listing: &listing, names: &today_has };
+    let lost_classes = search.lost(&commits, &lineages, &all)?;
+    let class_links = ClassLinks::new(&lost_classes);
 
     // A file outside the audit still matters if one inside refers to its members.
-    let is_referenced = |file: &ChangedFile| class_of(&file.path).is_some_and(|class| classes.contains(class));
+    let is_referenced = |file: &ChangedFile| file.class().is_some_and(|class| classes.contains(class));
     let files = all.iter().filter(|file| is_audited(file) || is_referenced(file)).collect_vec();
     let bar = history::progress(files.len(), "files");
     let trace = |source: &&ChangedFile| {
@@ -74,7 +98,7 @@ pub fn audit(
         let neighbours = |tag: &str, classes: &[String]| sources.documenting(&source.path, tag, classes);
         let mut check =
             FileCheck::new(engine, &path, &file, Surroundings { neighbours: &neighbours, classes: &find_class });
-        let wants_breaks = is_referenced(source) || !markup::member_references(file.text.as_bytes()).is_empty();
+        let wants_breaks = is_referenced(source) || !references::members_in_file(file.text.as_bytes()).is_empty();
         let past = timeline::Past::trace(
             repository,
             &file,
@@ -98,7 +122,7 @@ pub fn audit(
             FileCheck::new(engine, &path, &file, Surroundings { neighbours: &|_, _| Vec::new(), classes: &find_class });
         check.faults = faults;
         check.add_links(&links);
-        renames.meant_in(&file).for_each(|class| check.add_renamed_class(class));
+        check.add_class_links(&class_links, None);
         let findings = check.findings();
         if findings.is_empty() {
             return Ok(None);

@@ -50,7 +50,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let root = new.ancestors().find(|folder| folder.join(REPOSITORY_FILE).exists() || folder.join(".git").exists());
     let root = root.or(new.ancestors().find(|folder| folder.is_dir())).unwrap_or(&new);
     let engine = Engine::new(Settings::load(&args.overrides, root)?, Patience::Interactive, Learned::NOTHING);
-    let report = engine.check(&Change { files, repository: None })?;
+    let report = engine.check(&Change { files, ..Change::default() })?;
     output::print(&report, args.format, &Advice { folder, ..Advice::default() }, false)?;
     Ok(Exit::blocking_if(report.blocks(engine.checks.is_strict)))
 }

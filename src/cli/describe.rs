@@ -43,7 +43,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let mut overrides = args.overrides.clone();
     let least = overrides.checks.visibility.take().unwrap_or(Visibility::Protected);
     let engine = super::engine_for(&repository, &overrides, Patience::Review)?;
-    let change = Change { files: repository.on_disk(&repository.relative_paths(&args.paths)?)?, repository: None };
+    let change = Change { files: repository.on_disk(&repository.relative_paths(&args.paths)?)?, ..Change::default() };
     let all_files = if args.paths.is_empty() { None } else { Some(repository.on_disk(&[])?) };
     // Reading and tuning take seconds in a large repository, and often nothing lacks a comment.
     let describer = OnceLock::new();

@@ -36,6 +36,7 @@ impl ScopeArgs {
     pub fn check(&self, engine: &Engine, repository: &Repository, scope: &Scope) -> Result<Report> {
         let (mut change, paths) = (Change::of(repository, scope)?, repository.relative_paths(&self.paths)?);
         change.files.retain(|file| file.is_within(&paths));
+        change.deleted.retain(|file| file.is_within(&paths));
         let mut report = engine.check(&change)?;
         if report.checked == 0 && !change.files.is_empty() {
             let files = counted(change.files.len(), "changed Java file");

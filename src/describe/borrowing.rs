@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Method;
 use super::signs::overlap;
-use crate::javadoc::markup;
+use crate::javadoc::{markup, references};
 use crate::{diff, words};
 
 /// Stems that state no fact about a method.
@@ -85,17 +85,13 @@ impl Method {
 
     /// Whether each link in the text is sure to resolve at this method. `proven` is a comment from its own class.
     pub fn resolves_links(&self, text: &str, proven: &str) -> bool {
-        let targets = |text: &'_ str| {
-            let links = text.split("{@link").skip(1).filter_map(|rest| rest.split_once(' '));
-            links.filter_map(|(_, rest)| rest.split(['}', ' ', '<']).next().map(str::to_owned)).collect_vec()
-        };
-        let is_known = |target: &String| {
+        let is_known = |target: &str| {
             let is_used = target.starts_with(char::is_uppercase)
                 && target.contains(char::is_lowercase)
-                && self.code.contains(target);
-            is_used || *target == self.class || targets(proven).contains(target)
+                && self.code.iter().any(|token| token == target);
+            is_used || target == self.class || references::link_targets(proven).contains(target)
         };
-        targets(text).iter().all(is_known)
+        references::link_targets(text).all(is_known)
     }
 }
 

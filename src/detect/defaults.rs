@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Fault, Rule, prose};
 use crate::java::{CodeChange, Kind, Member, Pair};
-use crate::javadoc::{Edit, Part, Prose, markup};
+use crate::javadoc::{Edit, Part, Prose, references};
 use crate::words;
 
 /// A comment is held against this many changed fields at most.
@@ -70,7 +70,7 @@ fn stale_parts(reader: Pair, fields: &[&CodeChange], literals: &FxHashSet<&str>)
         // Any other number in a comment is a range, an example, or chance.
         let is_meant = match reader.new.is_type() {
             _ if prose.names(name) && reader.new.parameters.iter().all(|p| p.name != *name) => true,
-            _ if markup::references(&part.text).iter().any(|link| link.parameters.is_none()) => false,
+            _ if references::members(&part.text).iter().any(|link| link.parameters.is_none()) => false,
             true => prose.has("default") && is_lost(),
             false => {
                 (prose.has("default") && (is_lost() || reader.new.body.len() <= ACCESSOR))
@@ -79,7 +79,8 @@ fn stale_parts(reader: Pair, fields: &[&CodeChange], literals: &FxHashSet<&str>)
         };
         let clue = is_meant.then(|| prose::value_clue(change, &prose)).flatten().filter(|clue| clue.is_strong)?;
         let message = format!("`{name}` changed: {}", clue.message);
-        Some(Fault::likely(Rule::StaleValue, message).suggesting(Edit::rewrite(index, &part.text, &clue.repair?)))
+        let edits = if clue.needs_rewriting { Vec::new() } else { Edit::rewrite(index, &part.text, &clue.repair?) };
+        Some(Fault { part: Some(index), ..Fault::likely(Rule::StaleValue, message).suggesting(edits) })
     };
     untouched.cartesian_product(fields).filter_map(fault).collect()
 }

@@ -2,20 +2,22 @@
 
 use anyhow::Result;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
+use super::referrers::{Referrers, Searched};
 use super::{Engine, FileCheck, Sources, Surroundings};
-use crate::detect::links::{self, Break, Links, Lost};
+use crate::detect::links::classes::{self, ClassLinks};
+use crate::detect::links::{self, Links, Lost};
 use crate::finding::{FileReport, Report, Skipped, display_path};
 use crate::git::{ChangedFile, MissingBlob, Repository, Scope, Version};
 use crate::java::{self, JavaFile, MAX_FILE_BYTES, Unreadable};
-use crate::javadoc::markup;
 use crate::rule::Rule;
 use crate::threads;
 
 /// The files of a change, and the repository around them if there is one.
+#[derive(Default)]
 pub struct Change<'a> {
     pub files: Vec<ChangedFile>,
+    pub deleted: Vec<ChangedFile>,
     pub repository: Option<(&'a Repository, &'a Scope)>,
 }
 
@@ -26,7 +28,9 @@ struct Skip(String);
 
 impl<'a> Change<'a> {
     pub fn of(repository: &'a Repository, scope: &'a Scope) -> Result<Self> {
-        Ok(Self { files: repository.changed_files(scope)?, repository: Some((repository, scope)) })
+        let (deleted, files) =
+            repository.changed_files(scope)?.into_iter().partition(|file| file.new == Version::Absent);
+        Ok(Self { files, deleted, repository: Some((repository, scope)) })
     }
 
     pub fn read(&self, version: &Version) -> Result<Vec<u8>> {
@@ -60,7 +64,7 @@ impl Engine {
         self.check_with(change, None)
     }
 
-    fn check_with(&self, change: &Change, searched: Option<(&Repository, &Scope)>) -> Result<Report> {
+    fn check_with(&self, change: &Change, searched: Searched) -> Result<Report> {
         let files = change.files.iter().filter(|file| self.checks.covers(&file.path)).collect_vec();
         let sources = Sources::new(change);
         let check_file = |file: &ChangedFile, foreign: &Lost| {
@@ -75,33 +79,16 @@ impl Engine {
         };
         let mut results = in_parallel(&files, |file| check_file(file, &Lost::default()));
 
-        let losses = || results.iter().flatten().map(|checked| &checked.lost);
-        let lives_on = |class: &str| change.files.iter().any(|file| file.path.file_stem() == Some(class.as_ref()));
-        let classes = losses().flat_map(|lost| &lost.classes).filter(|class| class.is_shared && !lives_on(&class.old));
-        let members = losses().flat_map(|lost| &lost.members).filter(|broken| broken.is_shared);
-        let lost = Lost { members: members.cloned().collect(), classes: classes.cloned().collect() };
         let mut others = Vec::new();
-        if lost.members.len() + lost.classes.len() > 0 && !self.checks.disabled.contains(&Rule::LinkBroken) {
-            let classes = lost.classes.iter().map(|class| class.old.as_str()).collect_vec();
-            let needles = lost.members.iter().map(Break::qualified_reference).unique().collect_vec();
-            let wanted: FxHashSet<_> = needles.iter().filter_map(|needle| needle.split_once('#')).collect();
-            let refers = |file: &ChangedFile| {
-                let bytes = change.read(&file.new).unwrap_or_default();
-                markup::member_references(&bytes).iter().any(|(class, member)| wanted.contains(&(class, member)))
-                    || classes.iter().any(|class| memchr::memmem::find(&bytes, class.as_bytes()).is_some())
-            };
-            for (file, result) in files.iter().zip(&mut results).filter(|(file, result)| result.is_ok() && refers(file))
-            {
-                *result = check_file(file, &lost);
+        if !self.checks.disabled.contains(&Rule::LinkBroken) {
+            let losses = results.iter().flatten().map(|checked| &checked.lost);
+            let Referrers { lost, is_affected, outside } = Referrers::find(change, searched, &files, losses)?;
+            let again =
+                is_affected.iter().zip(&results).positions(|(is_affected, result)| *is_affected && result.is_ok());
+            for (at, result) in in_parallel(&again.collect_vec(), |&at| (at, check_file(files[at], &lost))) {
+                results[at] = result;
             }
-            if let Some((repository, scope)) = searched {
-                others = repository.files_referring(scope, &needles)?;
-                others.extend(repository.files_naming(scope, &classes)?);
-                others = others.into_iter().unique_by(|other| other.path.clone()).collect();
-                others.retain(|other| {
-                    self.checks.covers(&other.path) && change.files.iter().all(|file| file.path != other.path)
-                });
-            }
+            others.extend(outside.into_iter().filter(|other| self.checks.covers(&other.path)));
             results.extend(in_parallel(&others, |file| check_file(file, &lost)));
         }
 
@@ -163,16 +150,16 @@ impl Engine {
         let pairs = java::pair(old, new);
         pairs.iter().try_for_each(|&pair| check.add_change(pair))?;
         check.add_changed_values(&pairs);
-        let lost = Lost { members: links::breaks(old, &pairs), classes: links::classes::renamed(&pairs) };
+        let lost = Lost { members: links::breaks(old, &pairs), classes: classes::lost(old, new, &pairs) };
         check.add_renamed_members(&pairs, &lost.members);
         check.add_links(&Links::new(lost.members.iter().chain(&foreign.members)));
-        let from_others =
-            foreign.classes.iter().filter(|class| !lost.classes.contains(class) && class.is_meant_in(new));
-        lost.classes.iter().chain(from_others).for_each(|class| check.add_renamed_class(class));
+        // Whether a class is gone, or only out of this file, shows in the others.
+        let own = lost.classes.iter().filter(|class| !class.is_deleted());
+        check.add_class_links(&ClassLinks::new(own.chain(&foreign.classes)), Some(old));
         Ok((check, lost))
     }
 }
 
-fn in_parallel<T: Sync, R: Send>(items: &[T], task: impl Fn(&T) -> R + Sync) -> Vec<R> {
+pub(super) fn in_parallel<T: Sync, R: Send>(items: &[T], task: impl Fn(&T) -> R + Sync) -> Vec<R> {
     threads::side_by_side(items.iter().collect(), if items.len() > 1 { threads::cores() } else { 1 }, task)
 }

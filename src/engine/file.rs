@@ -8,7 +8,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::Engine;
-use crate::detect::links::{Break, Links, classes::RenamedClass, mentions};
+use crate::detect::links::{Break, Links, classes::ClassLinks, mentions};
 use crate::detect::{Case, Fault, defaults, inline};
 use crate::finding::{Finding, Reason, Repair};
 use crate::git::Origin;
@@ -128,18 +128,24 @@ impl<'a> FileCheck<'a> {
         self.add_references(|doc| links.may_affect(doc.as_bytes()), |member, comment| links.faults(member, comment));
     }
 
-    pub fn add_renamed_class(&mut self, class: &RenamedClass) {
-        self.add_references(|doc| doc.contains(&class.old), |_, comment| Vec::from_iter(class.fault(comment)));
+    /// `before` is the file at the time when the classes were lost, if that is known.
+    pub fn add_class_links(&mut self, links: &ClassLinks, before: Option<&JavaFile>) {
+        self.add_references(|doc| links.may_affect(doc), |member, comment| links.faults(member.file, before, comment));
     }
 
     fn add_references(&mut self, may_affect: impl Fn(&str) -> bool, find: impl Fn(Member, &Comment) -> Vec<Fault>) {
         for member in self.file.members().filter(|member| member.doc_text().is_some_and(&may_affect)) {
             if let Some(comment) = member.comment().filter(|_| self.covers(member)) {
-                let faults = find(member, &comment)
-                    .into_iter()
-                    .filter(|fault| !self.engine.checks.disabled.contains(&fault.rule));
+                let known = self.faults.docs.entry(member.index).or_default();
+                // A part that is reworded anyway needs no second reason that has no repair.
+                let is_said = |fault: &Fault| {
+                    let is_covered = |part| known.iter().any(|(other, _)| other.covers(part));
+                    !fault.is_certain && fault.edits.is_empty() && fault.part.is_some_and(is_covered)
+                };
+                let mut faults = find(member, &comment);
+                faults.retain(|fault| !self.engine.checks.disabled.contains(&fault.rule) && !is_said(fault));
                 // A link's repair is exact, so it goes before any rewording of the same words.
-                self.faults.docs.entry(member.index).or_default().splice(0..0, faults.map(|fault| (fault, Vec::new())));
+                known.splice(0..0, faults.into_iter().map(|fault| (fault, Vec::new())));
             }
         }
     }

@@ -64,7 +64,7 @@ impl<'a> Sources<'a> {
     fn named(&self, class: &str) -> Vec<ChangedFile> {
         let name = format!("{class}.java");
         let listed = self.listing().ending_with(&name);
-        let found = self.change.files.iter().chain(&listed).filter(|file| file.path.ends_with(&name));
+        let found = self.change.files.iter().filter(|file| file.path.ends_with(&name)).chain(&listed);
         Some(found.unique_by(|file| &file.path).cloned().collect_vec())
             .filter(|found| found.len() <= MAX_NAMESAKES)
             .unwrap_or_default()

@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use crate::detect::prose::{self, Clue};
 use crate::java::{CodeChange, CodeToken, Role};
-use crate::javadoc::{Part, Prose, markup};
+use crate::javadoc::{Part, Prose, markup, references};
 use crate::rank::Ranked;
 use crate::rule::Rule;
-use crate::{text, words};
+use crate::{diff, text, words};
 
 pub struct Vetting<'a> {
     change: &'a CodeChange<'a>,
@@ -54,6 +54,7 @@ impl<'a> Vetting<'a> {
         let is_about_a_value = self.clue.as_ref().is_some_and(|clue| clue.is_strong && clue.rule == Rule::StaleValue);
         !self.old.part.is_emptied_by(&ranked.text)
             && (ranked.is_given || ranked.is_mirror || !is_about_a_value)
+            && (ranked.is_given || self.clue.as_ref().is_none_or(|clue| !clue.needs_rewriting))
             && self.has_true_argument(&new)
             && self.is_mended(&new)
             && !self.redirects_a_link(&new)
@@ -70,7 +71,13 @@ impl<'a> Vetting<'a> {
             || self.cuts_a_second_statement(new)
             || self.drops_what_is_always_done(new)
             || self.puts_a_value_for_a_parameter(new)
-            || (self.old.text().contains("how long") && !new.text.contains("how long") && new.text.contains("how "))
+            || self.takes_an_idiom_for_a_type(new)
+    }
+
+    /// "How long to wait" does not become "how duration to wait".
+    fn takes_an_idiom_for_a_type(&self, new: &Part) -> bool {
+        let hunks = diff::hunks(&self.old.stems, &Prose::new(new).stems);
+        hunks.iter().any(|hunk| hunk.old.len() == 1 && self.old.is_idiom(hunk.old.start))
     }
 
     /// What follows a semicolon does not go along with a clause before it.
@@ -130,7 +137,7 @@ impl<'a> Vetting<'a> {
     /// `BigDecimal#toBigInteger` stays as it is when the result becomes a `BigInteger`, unless the class was renamed.
     fn redirects_a_link(&self, new: &Part) -> bool {
         let links = |text: &str| {
-            markup::references(text).into_iter().map(|link| (link.owner, text[link.name].to_owned())).collect_vec()
+            references::members(text).into_iter().map(|link| (link.owner, text[link.name].to_owned())).collect_vec()
         };
         let (before, after) = (links(self.old.text()), links(&new.text));
         let is_redirected = |(owner, name): &(String, String)| {
@@ -144,7 +151,7 @@ impl<'a> Vetting<'a> {
 
     /// A link to a class that the file does not know breaks the Javadoc build.
     fn links_to_a_stranger(&self, new: &Part) -> bool {
-        let targets = new.text.split("{@link ").skip(1).filter_map(|rest| rest.split(['}', '#', ' ', '.', '<']).next());
+        let targets = references::link_targets(&new.text).filter_map(|target| target.split(['#', '.']).next());
         let is_known = |name: &str| self.old.text().contains(name) || self.change.pair.new.file.uses(name);
         targets.into_iter().any(|name| !is_known(name))
     }

@@ -91,7 +91,8 @@ fn replay_commit(
     let parent = format!("{}^", commit.id);
     let before = Scope::Range { base: parent.clone(), head: parent };
     let changed = files.iter().map(|restored| restored.file.clone()).collect();
-    let report = engine.check_alone(&Change { files: changed, repository: Some((repository, &before)) })?;
+    let report =
+        engine.check_alone(&Change { files: changed, repository: Some((repository, &before)), ..Change::default() })?;
     let findings: FxHashMap<_, _> =
         report.located().map(|(file, finding)| ((&file.source.path, &finding.range), finding)).collect();
     let replayed = files.iter().flat_map(|Restored { file, changes }| {

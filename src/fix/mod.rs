@@ -3,7 +3,6 @@
 mod carry;
 
 use std::ops::Range;
-use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -63,10 +62,12 @@ pub fn write<'a>(
 ) -> Result<Outcome<'a>> {
     let mut outcome = Outcome::default();
     let mut staged = Vec::new();
-    for (report, choices) in files.iter().filter(|(_, choices)| !choices.is_empty()) {
+    let files = files.iter().filter(|(_, choices)| !choices.is_empty());
+    let paths: Vec<_> = files.clone().map(|(report, _)| report.source.path.as_path()).collect();
+    for ((report, choices), is_recoded) in files.zip(repository.are_recoded(&paths)?) {
         let path = &choices[0].0.path;
         let written = repaired(report, choices).and_then(|bytes| {
-            Ok((bytes, write_work_tree(&repository.root, report, choices, &mut outcome.is_changed)?))
+            Ok((bytes, write_work_tree(repository, report, choices, is_recoded, &mut outcome.is_changed)?))
         });
         let (bytes, carried) = match written {
             Ok(written) => written,
@@ -94,8 +95,15 @@ pub fn write<'a>(
 }
 
 /// Returns for each choice whether the file on disk has it now.
-fn write_work_tree(root: &Path, report: &FileReport, choices: &[Choice], is_changed: &mut bool) -> Result<Vec<bool>> {
-    let path = root.join(&report.source.path);
+fn write_work_tree(
+    repository: &Repository,
+    report: &FileReport,
+    choices: &[Choice],
+    is_recoded: bool,
+    is_changed: &mut bool,
+) -> Result<Vec<bool>> {
+    let (root, name) = (&repository.root, &report.source.path);
+    let path = root.join(name);
     let metadata = match std::fs::symlink_metadata(&path) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(vec![false; choices.len()]),
         metadata => metadata?,
@@ -103,13 +111,16 @@ fn write_work_tree(root: &Path, report: &FileReport, choices: &[Choice], is_chan
     if !metadata.is_file() || !path.canonicalize()?.starts_with(root.canonicalize()?) {
         bail!("it is reached through a symbolic link");
     }
-    let before = std::fs::read(&path)?;
+    let saved = std::fs::read(&path)?;
+    let before = if is_recoded { repository.decoded(name, &saved)? } else { saved.clone() };
+    let encoded = |bytes: &[u8]| if is_recoded { repository.encoded(name, bytes) } else { Ok(bytes.to_vec()) };
+    ensure!(encoded(&before)? == saved, "converting its `working-tree-encoding` would change other bytes");
     let on_disk =
         JavaFile::parse_after(&report.file, &before).context("its version in the work tree cannot be understood")?;
     let splices = carry::carry(&report.file, &on_disk, choices);
     let after = rewrite(&on_disk, &splices.iter().flatten().cloned().collect::<Vec<_>>())?;
     if after != before {
-        storage::write_atomically(&path, &after, Some(metadata.permissions()))?;
+        storage::write_atomically(&path, &encoded(&after)?, Some(metadata.permissions()))?;
         *is_changed = true;
     }
     Ok(splices.iter().map(Option::is_some).collect())

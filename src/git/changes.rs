@@ -32,12 +32,13 @@ impl Repository {
             Scope::WorkTree { base: Some(base) } => self.diff(&[&self.merge_base(base, "HEAD")?])?,
             Scope::Range { base, head } => self.diff(&[&self.merge_base(base, head)?, head])?,
         };
-        files.retain(|file| file.new != Version::Absent && file.new != file.old && !file.merged.contains(&file.new));
+        files.retain(|file| file.new != file.old && !file.merged.contains(&file.new));
         for file in &mut files {
             if let Version::Disk(path) = &mut file.new {
                 *path = self.root.join(&path);
             }
         }
+        self.decode_from_disk(&mut files)?;
         Ok(files)
     }
 
@@ -79,7 +80,8 @@ impl Repository {
             let theirs: FxHashMap<_, _> =
                 self.diff(&["HEAD", head])?.into_iter().map(|file| (file.old_path, file.new)).collect();
             for file in &mut files {
-                file.merged.extend(theirs.get(&file.old_path).filter(|&version| *version != Version::Absent).cloned());
+                let counts = |version: &&Version| **version != Version::Absent || file.new == Version::Absent;
+                file.merged.extend(theirs.get(&file.old_path).filter(counts).cloned());
             }
         }
         Ok(files)

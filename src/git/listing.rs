@@ -12,7 +12,7 @@ use super::raw::{self, ChangedFile, Version};
 use super::{Repository, Scope};
 
 /// What git printed. Taking every entry apart would cost more than git takes to list them, and a commit needs few.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Listing {
     /// A mode and an id among other fields, a tab, a path and a NUL for each file, in the order of the paths.
     entries: Vec<u8>,
@@ -21,7 +21,7 @@ pub struct Listing {
 }
 
 impl Repository {
-    /// The files at or below some paths; without any, all.
+    /// The files at or below some paths; without any, at least all Java files.
     pub fn list(&self, scope: &Scope, paths: &[&Path]) -> Result<Listing> {
         let (command, magic) = match scope {
             Scope::Range { head, .. } => (vec!["ls-tree", "-r", "-z", "--full-tree", "--end-of-options", head], ""),
@@ -36,6 +36,11 @@ impl Repository {
         }
         let root = matches!(scope, Scope::WorkTree { .. }).then(|| self.root.clone());
         Ok(Listing { entries: self.git(&args)?, root })
+    }
+
+    /// With the files of other languages.
+    pub fn list_all(&self, scope: &Scope) -> Result<Listing> {
+        self.list(scope, &[Path::new("")])
     }
 }
 
@@ -53,12 +58,13 @@ impl Listing {
         self.entries.split_str("\0").filter(is_java).map(|entry| self.file(entry)).collect()
     }
 
-    /// The Java files whose path ends with this text.
+    /// The Java files whose path ends with these folders and this name.
     pub fn ending_with(&self, name: &str) -> Vec<ChangedFile> {
         let entry =
             |at: usize| &self.entries[self.entries[..at].rfind_byte(0).map_or(0, |end| end + 1)..at + name.len()];
         let ending = format!("{name}\0");
-        self.entries.find_iter(&ending).map(entry).filter(is_java).flat_map(|entry| self.file(entry)).collect()
+        let found = self.entries.find_iter(&ending).filter(|&at| matches!(self.entries[..at], [.., b'/' | b'\t']));
+        found.map(entry).filter(is_java).flat_map(|entry| self.file(entry)).collect()
     }
 
     /// Up to `count` Java files on either side of a path, which takes in its folder first.
@@ -69,7 +75,7 @@ impl Listing {
         around.iter().flat_map(|entry| self.file(entry)).collect()
     }
 
-    /// The names of a commit's files in any language of the JVM, without their extensions.
+    /// The names of the files in any language of the JVM, without their extensions.
     pub fn stems(&self) -> FxHashSet<String> {
         let stem = |entry: &[u8]| {
             let (stem, extension) = path_in(entry).to_path().ok()?.file_name()?.to_str()?.split_once('.')?;

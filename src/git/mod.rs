@@ -3,6 +3,7 @@
 //! The `git` program lists what changed, because only it reads every kind of index; `git2` reads the objects.
 
 mod changes;
+mod encoding;
 mod history;
 mod hook;
 mod listing;

@@ -40,6 +40,15 @@ impl ChangedFile {
         paths.is_empty() || paths.iter().any(|path| self.path.starts_with(path))
     }
 
+    /// The class that the file is named after.
+    pub fn class(&self) -> Option<&str> {
+        self.path.file_stem()?.to_str()
+    }
+
+    pub fn old_class(&self) -> Option<&str> {
+        self.old_path.file_stem()?.to_str()
+    }
+
     pub fn new(path: &Path, old: Version, new: Version) -> Self {
         Self {
             path: path.to_owned(),

@@ -1,6 +1,6 @@
-//! Finds the files that refer to a member, without reading every file on every commit.
+//! Finds the files that refer to a member or a class, without reading every file on every commit.
 //!
-//! An index in the git folder lists each `Class#member` in the files of one commit. Only the files that differ from
+//! An index in the git folder lists the references in the files of one commit. Only the files that differ from
 //! that commit are read, and the index moves on when they become many. It is a cache: it can always be deleted.
 
 use std::path::{Path, PathBuf};
@@ -12,11 +12,11 @@ use rustc_hash::FxHashSet;
 
 use super::raw::{self, ChangedFile, Version};
 use super::{Repository, Scope};
-use crate::javadoc::markup;
+use crate::javadoc::references;
 use crate::{storage, threads};
 
 /// Past this many files that differ, reading them costs more than writing the index again.
-const MAX_DIFFERING: usize = 100;
+const MAX_DIFFERING: usize = 40;
 
 /// A commit's id, and then for each file with references: its path, and those between spaces. A NUL ends each.
 struct Index(Vec<u8>);
@@ -36,14 +36,11 @@ impl Index {
 
 impl Repository {
     fn index_path(&self) -> PathBuf {
-        self.common_dir.join("docmend").join("references-v1")
+        self.common_dir.join("docmend").join("references-v2")
     }
 
-    /// The Java files outside the change that may hold one of the references, such as `Pool#grow`.
-    pub fn files_referring(&self, scope: &Scope, references: &[String]) -> Result<Vec<ChangedFile>> {
-        if references.is_empty() {
-            return Ok(Vec::new());
-        }
+    /// The Java files that may hold one of the references, such as `Pool#grow` or `Pool`, unless a change added it.
+    pub fn files_referring(&self, scope: &Scope, references: &FxHashSet<String>) -> Result<Vec<ChangedFile>> {
         let wanted: FxHashSet<&[u8]> = references.iter().map(String::as_bytes).collect();
         let holds_one = |references: &[u8]| references.split_str(" ").any(|reference| wanted.contains(reference));
         let commit = if let Scope::Range { head, .. } = scope { head } else { "HEAD" };
@@ -104,8 +101,6 @@ impl Repository {
     /// A file that a partial or sparse clone lacks is not downloaded for this.
     fn references_in(&self, file: &ChangedFile) -> Result<Vec<u8>> {
         let Version::Blob(id) = file.new else { return Ok(Vec::new()) };
-        let found =
-            markup::member_references(&self.blobs().read_local(id)?).into_iter().filter(|(class, _)| !class.is_empty());
-        Ok(found.unique().map(|(class, member)| format!("{class}#{member}")).join(" ").into_bytes())
+        Ok(references::to_other_files(&self.blobs().read_local(id)?).join(" ").into_bytes())
     }
 }

@@ -52,28 +52,35 @@ impl Repository {
 
     /// Runs git and returns what it printed.
     pub fn git(&self, args: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
-        self.git_with_input(args, &[])
+        self.git_in(&self.start, args, &[])
     }
 
-    /// `input` is written before any output is read, so git must not answer at length until it has all of it.
-    pub(super) fn git_with_input(&self, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Vec<u8>> {
+    /// For a command that takes paths from the top of the work tree.
+    pub(super) fn git_at_root(&self, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Vec<u8>> {
+        self.git_in(&self.root, args, input)
+    }
+
+    fn git_in(&self, folder: &Path, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Vec<u8>> {
         let mut command = Command::new("git");
         command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        if self.start != Path::new(".") {
-            command.current_dir(&self.start);
+        if folder != Path::new(".") {
+            command.current_dir(folder);
         }
         // Some editors set these, and they would make `*.java` match nothing.
         for variable in ["GIT_LITERAL_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_GLOB_PATHSPECS"] {
             command.env_remove(variable);
         }
         let mut child = command.spawn().context("cannot run `git`; is it installed and on PATH?")?;
-        let written = child.stdin.take().map(|mut stdin| stdin.write_all(input)).transpose();
-        let output = child.wait_with_output()?;
+        let stdin = child.stdin.take().filter(|_| !input.is_empty());
+        let output = std::thread::scope(|scope| {
+            // git may answer at length before it has read all; and if it stops reading, its status says why.
+            stdin.map(|mut stdin| scope.spawn(move || stdin.write_all(input)));
+            child.wait_with_output()
+        })?;
         if !output.status.success() {
             let name = args.first().map_or_default(|name| name.as_ref().to_string_lossy());
             bail!("`git {name}` failed: {}", output.stderr.trim().to_str_lossy());
         }
-        written?;
         Ok(output.stdout)
     }
 
@@ -109,12 +116,17 @@ impl Repository {
         Ok(path.trim_end_with(|c| c == '\n').to_path()?.to_owned())
     }
 
+    /// Writes a blob; `conversion` is an option of `git hash-object`.
+    pub(super) fn store(&self, conversion: &OsStr, content: &[u8]) -> Result<Oid> {
+        let args = ["hash-object".as_ref(), "-w".as_ref(), "--stdin".as_ref(), conversion];
+        raw::object_id(&self.git_at_root(&args, content)?.to_str_lossy())
+    }
+
     /// Replaces the staged content of files, given as path, mode and bytes, in one step.
     pub fn stage(&self, files: &[(&Path, &str, Vec<u8>)]) -> Result<()> {
         let mut entries = Vec::new();
         for (path, mode, content) in files {
-            let id = self.git_with_input(&["hash-object", "-w", "--no-filters", "--stdin"], content)?;
-            write!(entries, "{mode} {}\t", raw::object_id(&id.to_str_lossy())?)?;
+            write!(entries, "{mode} {}\t", self.store("--no-filters".as_ref(), content)?)?;
             entries.extend(path.as_os_str().as_encoded_bytes());
             entries.push(0);
         }
@@ -123,10 +135,9 @@ impl Repository {
         let is_restaged = |name: &&[u8]| files.iter().any(|(path, ..)| path.as_os_str().as_encoded_bytes() == *name);
         let skipped = listed.split_str("\0").filter_map(|entry| entry.strip_prefix(b"S ")).filter(is_restaged);
         let skipped = bstr::join("\0", skipped);
-        self.git_with_input(&["update-index", "-z", "--index-info"], &entries)?;
+        self.git_in(&self.start, &["update-index", "-z", "--index-info"], &entries)?;
         if !skipped.is_empty() {
-            let mark = ["update-index", "--skip-worktree", "-z", "--stdin"].map(OsStr::new);
-            self.git_with_input(&[&[OsStr::new("-C"), self.root.as_os_str()][..], &mark].concat(), &skipped)?;
+            self.git_at_root(&["update-index", "--skip-worktree", "-z", "--stdin"], &skipped)?;
         }
         Ok(())
     }

@@ -15,33 +15,12 @@ impl Repository {
         self.list(&Scope::Range { base: commit.to_owned(), head: commit.to_owned() }, &[])?.files()
     }
 
-    /// The Java files that may hold one of the words. This reads every file, so it is for rare events.
-    pub fn files_naming(&self, scope: &Scope, words: &[&str]) -> Result<Vec<ChangedFile>> {
-        if words.is_empty() {
-            return Ok(Vec::new());
-        }
-        let (place, prefix) = match scope {
-            Scope::Range { head, .. } => (vec![head.as_str()], format!("{head}:")),
-            // The work tree is quicker to search than the index, and the files that differ are added below.
-            _ => (Vec::new(), String::new()),
-        };
-        let args = [
-            &["grep", "-l", "-z", "-w", "-F", "--full-name", "--no-color", "-f", "-"][..],
-            &place,
-            &["--", raw::JAVA_FILES],
-        ];
-        // git fails where nothing matches.
-        let mut found = self.git_with_input(&args.concat(), words.join("\n").as_bytes()).unwrap_or_default();
-        if *scope == Scope::Staged {
-            found.extend(self.git(&["diff-files", "--name-only", "-z", "--no-relative", "--", raw::JAVA_FILES])?);
-        }
-        let paths = found.split_str("\0").filter_map(|path| path.strip_prefix(prefix.as_bytes())?.to_path().ok());
-        self.list_exactly(scope, &paths.filter(|path| !path.is_empty()).unique().collect_vec())
-    }
-
     /// As [`Self::list`], but no path means no file, and there may be more than a command line holds.
     pub(super) fn list_exactly(&self, scope: &Scope, paths: &[&Path]) -> Result<Vec<ChangedFile>> {
-        paths.chunks(200).map(|paths| self.list(scope, paths)?.files()).flatten_ok().collect()
+        let listed = paths.chunks(200).map(|paths| self.list(scope, paths)?.files());
+        let mut files = listed.flatten_ok().collect::<Result<Vec<_>>>()?;
+        self.decode_from_disk(&mut files)?;
+        Ok(files)
     }
 
     /// Paths that the user typed, from the top of the work tree.
@@ -72,6 +51,7 @@ impl Repository {
         );
         files.retain(|file| file.is_within(paths) && !named.contains(&file.path.as_path()));
         files.extend(named.into_iter().map(from_disk));
+        self.decode_from_disk(&mut files)?;
         Ok(files)
     }
 }

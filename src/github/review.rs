@@ -141,7 +141,7 @@ async fn analyse(
     models: Arc<Models>,
     examples: Vec<Request>,
 ) -> Result<(Report, bool)> {
-    let change = Change { files: std::mem::take(&mut files.changed), repository: None };
+    let change = Change { files: std::mem::take(&mut files.changed), ..Change::default() };
     let check = move || {
         let engine = Engine { models, ..Engine::new(settings, Patience::Review, Learned::Given(examples)) };
         let mut report = engine.check(&change)?;

@@ -111,6 +111,10 @@ const OFTEN_REUSED: &[&str] = &[
 pub struct Lineage(Vec<String>);
 
 impl Lineage {
+    pub fn is_in_java_lang(name: &str) -> bool {
+        WELL_KNOWN.iter().any(|(package, _, classes)| *package == "java.lang" && classes.split(' ').contains(name))
+    }
+
     /// `ty` is the class as `file` spells it.
     pub fn of(ty: &str, file: &JavaFile, find: FindClass) -> Self {
         let mut lineage = Self(Vec::new());

@@ -1,7 +1,8 @@
-//! The markup inside one part's text: code spans, links and HTML.
+//! The markup inside one part's text: code spans, names and HTML.
 
 use std::ops::Range;
 
+use super::references::{self, Reference};
 use crate::text::is_identifier_char;
 use crate::words;
 
@@ -13,7 +14,6 @@ const NAME_SPANS: &[(&str, &str)] = &[("<i>", "</i>"), ("<em>", "</em>"), ("<b>"
 const NAMESAKES: &[&str] =
     &["field", "property", "header", "column", "attribute", "query parameter", "request parameter"];
 const SQL: &[&str] = &["SELECT", "FROM", "WHERE", "UPDATE", "SET", "INSERT", "INTO", "DELETE", "ORDER", "BY"];
-const LINKS: &[&str] = &["{@link ", "{@linkplain ", "{@value "];
 
 /// The contents of the code spans, in order.
 pub fn code_spans(text: &str) -> Vec<Range<usize>> {
@@ -49,7 +49,7 @@ pub fn variable_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool
     if !text.contains(name) {
         return Vec::new();
     }
-    let (spans, references) = (code_spans(text), references(text));
+    let (spans, references) = (code_spans(text), references::members(text));
     let is_mention = |range: &Range<usize>| {
         let (before, after) = (&text[..range.start], &text[range.end..]);
         let span =
@@ -99,7 +99,7 @@ pub fn variable_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool
         let is_html = before.ends_with('<') && after.starts_with('>') && name.contains(char::is_lowercase);
         let emphasised = NAME_SPANS.iter().any(|(open, close)| before.ends_with(open) && after.starts_with(close));
         let in_reference = last_before(&references, range.start).is_some_and(|link| range.start < link.range.end);
-        let is_code = span.is_some() || emphasised || words::looks_like_code(name);
+        let is_code = span.is_some() || emphasised || is_plainly_code(name);
         is_code && !(is_member || is_other_code || is_compound || is_html || in_string || in_reference)
     };
     identifiers(text).into_iter().filter(|range| text[range.clone()] == *name).filter(is_mention).collect()
@@ -107,7 +107,7 @@ pub fn variable_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool
 
 /// Where the text surely speaks of its own class's field or method `name`, outside a link.
 pub fn member_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
-    let (spans, links) = (code_spans(text), references(text));
+    let (spans, links) = (code_spans(text), references::members(text));
     let is_call = |range: &Range<usize>| {
         text[range.clone()] == *name
             && text[range.end..].starts_with('(')
@@ -121,8 +121,13 @@ pub fn member_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool) 
         !["::", "'s ", "?", "--"].iter().any(|mark| unmarked.ends_with(mark))
             && link.is_none_or(|link| link.range.end.max(link.label.end) <= range.start)
     };
-    let plain = if words::looks_like_code(name) { variable_mentions(text, name, code_has) } else { Vec::new() };
+    let plain = if is_plainly_code(name) { variable_mentions(text, name, code_has) } else { Vec::new() };
     identifiers(text).into_iter().filter(is_call).chain(plain).filter(is_own).collect()
+}
+
+/// A short word in capitals is as often an acronym as a constant.
+fn is_plainly_code(name: &str) -> bool {
+    words::looks_like_code(name) || (name.len() > 5 && name.chars().all(|c| c.is_ascii_uppercase()))
 }
 
 fn last_before(links: &[Reference], at: usize) -> Option<&Reference> {
@@ -140,40 +145,6 @@ pub fn is_namesake(after: &str) -> bool {
     let unmarked = SPANS.iter().find_map(|(_, close)| after.strip_prefix(close)).unwrap_or(after);
     let mut rests = NAMESAKES.iter().filter_map(|noun| unmarked.strip_prefix(' ')?.strip_prefix(noun));
     rests.any(|rest| !rest.starts_with(char::is_alphanumeric))
-}
-
-/// A reference to a member, such as `Pool#grow(int)`.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Reference {
-    pub range: Range<usize>,
-    /// What stands before `#`; empty for a member of the same class.
-    pub owner: String,
-    pub name: Range<usize>,
-    /// What stands between the parentheses, if there are any.
-    pub parameters: Option<Range<usize>>,
-    /// The words that the link shows in place of the reference.
-    pub label: Range<usize>,
-}
-
-/// The references to members in `{@link}`, `{@linkplain}`, `{@value}`, `@see` and Markdown links.
-pub fn references(text: &str) -> Vec<Reference> {
-    let reference_at = |hash: usize| {
-        let before_owner = text[..hash].trim_end_matches(|c| is_identifier_char(c) || c == '.');
-        let inline = LINKS.iter().any(|link| before_owner.ends_with(link));
-        let name = hash + 1..text.len() - text[hash + 1..].trim_start_matches(is_identifier_char).len();
-        if name.is_empty() || !(inline || before_owner == "@see " || before_owner.ends_with('[')) {
-            return None;
-        }
-        let parameters = match text[name.end..].trim_start().strip_prefix('(') {
-            Some(list) => Some(text.len() - list.len()..text.len() - list.len() + list.find(')')?),
-            None => None,
-        };
-        let end = parameters.as_ref().map_or(name.end, |list| list.end + 1);
-        let label = end..if inline { end + text[end..].find('}')? } else { end };
-        let owner = text[before_owner.len()..hash].to_owned();
-        Some(Reference { range: before_owner.len()..end, owner, name, parameters, label })
-    };
-    text.match_indices('#').filter_map(|(hash, _)| reference_at(hash)).collect()
 }
 
 /// The ranges that are markup and say nothing: HTML tags, entities, and the names of inline tags.
@@ -267,18 +238,4 @@ pub fn is_inert(text: &str) -> bool {
 /// Characters that steer a terminal or reorder what a reader sees.
 pub fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-}
-
-/// The class and the member of all that looks like `Pool#grow` or `#grow`, in a file that is not parsed.
-pub fn member_references(text: &[u8]) -> Vec<(String, String)> {
-    let in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte >= 0x80 || b"_$".contains(byte);
-    let names = |hash: usize| {
-        let (before, after) = (
-            text[..hash].iter().rev().take_while(in_name).count(),
-            text[hash + 1..].iter().take_while(in_name).count(),
-        );
-        (after > 0)
-            .then(|| (crate::text::decode(&text[hash - before..hash]), crate::text::decode(&text[hash + 1..][..after])))
-    };
-    memchr::memchr_iter(b'#', text).filter_map(names).collect()
 }

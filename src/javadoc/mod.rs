@@ -5,6 +5,7 @@ mod layout;
 pub mod markup;
 mod parts;
 mod prose;
+pub mod references;
 mod wrap;
 
 pub use edit::{Edit, Style};
@@ -19,7 +20,7 @@ pub struct Comment {
     lines: Vec<Line>,
     /// The white space before the comment on its first line.
     indent: String,
-    is_markdown: bool,
+    pub is_markdown: bool,
     /// Its sentences, code blocks and tags, in order.
     pub parts: Vec<Part>,
 }

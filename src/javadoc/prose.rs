@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Part, markup};
+use super::{Part, markup, references};
 use crate::text::is_identifier_char;
 use crate::words;
 
@@ -20,11 +20,7 @@ impl<'a> Prose<'a> {
         let start = part.description_start();
         spans.retain(|span| span.start >= start);
         let stems = spans.iter().map(|span| words::singular(&part.text[span.clone()].to_lowercase())).collect();
-        let link_target = |(at, _): (usize, &str)| {
-            let start = at + part.text[at..].find(' ')? + 1;
-            Some(start..start + part.text[start..].find('}')?)
-        };
-        let links = part.text.match_indices("{@link").filter_map(link_target);
+        let links = references::links(&part.text);
         Self { part, spans, stems, code: markup::code_spans(&part.text).into_iter().chain(links).collect() }
     }
 
@@ -51,6 +47,13 @@ impl<'a> Prose<'a> {
     /// Whether one of these stems stands just before a word.
     pub fn follows(&self, word: usize, stems: &[&str]) -> bool {
         self.stems[..word].last().is_some_and(|stem| stems.contains(&stem.as_str()))
+    }
+
+    /// "How long" and "double the cost" name no type.
+    pub fn is_idiom(&self, word: usize) -> bool {
+        let next = self.stems.get(word + 1).map_or("", String::as_str);
+        ["long", "short", "double"].contains(&self.stems[word].as_str())
+            && (self.follows(word, &["how", "too", "so"]) || ["the", "as", "enough"].contains(&next))
     }
 
     /// The runs of words with these stems, as ranges of word indexes.
@@ -116,7 +119,7 @@ impl<'a> Prose<'a> {
         if !self.text().contains(name) {
             return false;
         }
-        let lists: Vec<_> = markup::references(self.text()).into_iter().filter_map(|link| link.parameters).collect();
+        let lists: Vec<_> = references::members(self.text()).into_iter().filter_map(|link| link.parameters).collect();
         (0..self.spans.len()).filter(|&word| !lists.iter().any(|list| list.contains(&self.spans[word].start))).any(
             |word| {
                 let capitalised = || word > 0 && name.len() > 1 && name.starts_with(char::is_uppercase);

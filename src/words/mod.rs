@@ -84,7 +84,7 @@ pub fn article(word: &str) -> &'static str {
     let lower = word.to_lowercase();
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| lower.starts_with(prefix));
     let capitals = word.chars().all(|c| !c.is_lowercase());
-    let spelled_out = capitals && (word.len() <= 3 || !lower.contains(['a', 'e', 'i', 'o', 'u']));
+    let spelled_out = (capitals && word.len() <= 3) || !lower.contains(['a', 'e', 'i', 'o', 'u', 'y']);
     let vowel_sound = if spelled_out {
         lower.starts_with(['a', 'e', 'f', 'h', 'i', 'l', 'm', 'n', 'o', 'r', 's', 'x', '8'])
     } else if starts(&["unin", "unim", "unid", "hour", "honest", "http", "html", "xml"]) {
@@ -172,8 +172,8 @@ mod tests {
         for word in ["entry", "class", "index", "key", "cache", "match", "cause", "status", "id"] {
             assert_eq!(singular(&plural(word)), word);
         }
-        let articles = ["Appendable", "user", "URL", "SQL", "hour", "unused", "JSON", "list"].map(article);
-        assert_eq!(articles, ["an", "a", "a", "an", "an", "an", "a", "a"]);
+        let articles = ["Appendable", "user", "URL", "SQL", "hour", "unused", "JSON", "list", "ssl"].map(article);
+        assert_eq!(articles, ["an", "a", "a", "an", "an", "an", "a", "a", "an"]);
     }
 
     #[test]

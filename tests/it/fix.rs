@@ -159,3 +159,21 @@ fn paths_narrow_a_check_its_advice_and_a_fix() {
     repo.sh("cd a && docmend fix Pool.java").exits(0);
     assert_eq!([repo.read("a/Pool.java"), repo.read("b/Pool.java")], [mended(), stale()]);
 }
+
+#[test]
+fn a_file_with_a_working_tree_encoding_is_mended_in_that_encoding() {
+    let latin: fn(&str) -> Vec<u8> = |text| text.chars().map(|c| c as u8).collect();
+    let wide: fn(&str) -> Vec<u8> = |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for ((name, encode), line) in itertools::iproduct!(
+        [("ISO-8859-1", latin), ("UTF-16LE", wide)],
+        ["git add . && docmend fix && git diff --quiet", "docmend fix --worktree"]
+    ) {
+        let saved = |text: String| encode(&text.replace("how much", "die Größe"));
+        let repo = Repo::new();
+        repo.write(".gitattributes", format!("*.java working-tree-encoding={name}\n"));
+        repo.commit("a/Pool.java", saved(before()));
+        repo.write("a/Pool.java", saved(stale()));
+        repo.sh(&format!("cd a && {line}")).exits(0);
+        assert_eq!(repo.bytes("a/Pool.java"), saved(mended()), "{name}: {line}");
+    }
+}

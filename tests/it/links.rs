@@ -105,6 +105,94 @@ fn to_a_deleted_class_are_not_given_to_a_new_one_with_the_same_licence() {
     assert!(repo.sh("docmend compare old new --format json").findings().is_empty());
 }
 
+/// What `check` finds after the shell's line has changed the files, which `audit` must find after the commit too.
+fn broken_by(files: &[(&str, String)], line: &str) -> (Repo, Vec<String>) {
+    let repo = Repo::new();
+    files.iter().for_each(|(path, text)| repo.write(path, text));
+    repo.commit("a/TaskPool.java", POOL.replace("Pool", "TaskPool"));
+    repo.sh(&format!("{line} && git add -A")).exits(0);
+    let findings = repo.check().exits(0).findings();
+    repo.git(&["commit", "-qm", "change"]);
+    assert_eq!(repo.sh("docmend audit --format json").findings(), findings, "{line}");
+    (repo, findings)
+}
+
+#[test]
+fn to_a_deleted_class_are_reported_unless_it_lives_on() {
+    let users = [
+        ("a/Same.java", user("package a;", "TaskPool")),
+        ("a/Markdown.java", "package a;\n/// Feeds a [TaskPool].\nclass User {}\n".to_owned()),
+        ("b/Imported.java", user("package b;\nimport a.TaskPool;", "TaskPool#grow")),
+        ("b/Qualified.java", user("package b;", "a.TaskPool")),
+        ("b/Namesake.java", user("package b;\nimport c.TaskPool;", "TaskPool")),
+    ];
+    let delete = "rm a/TaskPool.java && sed -i /import/d b/Imported.java";
+    let broken = ["a/Markdown", "a/Same", "b/Imported", "b/Qualified"].map(|f| format!("{f}.java User link-broken"));
+    assert_eq!(broken_by(&users, delete).1, broken);
+    for heir in ["echo 'class TaskPool' > a/TaskPool.kt", "echo 'class TaskPool {}' >> a/Same.java"] {
+        assert_eq!(broken_by(&users, &format!("{delete} && {heir}")).1, [""; 0]);
+    }
+}
+
+#[test]
+fn to_a_deleted_class_may_mean_the_jdks_now_and_are_not_given_to_a_stranger() {
+    let class =
+        |package: &str, name: &str| format!("{}package {package};\nclass {name} {{}}\n", "// licence\n".repeat(20));
+    for name in ["IllegalStateException", "StringBuilder"] {
+        let path = format!("a/{name}.java");
+        let files = [(&*path, class("a", name)), ("a/User.java", user("package a;", name))];
+        assert_eq!(broken_by(&files, &format!("rm {path}")).1, [""; 0]);
+    }
+    let files = [("a/OverQuota.java", class("a", "OverQuota")), ("a/User.java", user("package a;", "OverQuota"))];
+    let line = "mkdir b && sed 's/OverQuota/BadSyntax/; s/ a;/ b;/' a/OverQuota.java > b/BadSyntax.java && rm a/Over*";
+    broken_by(&files, line).0.sh("docmend check --base HEAD~1").says("`OverQuota` refers to a class that is gone");
+}
+
+#[test]
+fn to_a_moved_class_get_its_package_where_they_need_it() {
+    let users = [
+        ("a/Stays.java", "package a;", "TaskPool", "b.TaskPool"),
+        ("a/Imports.java", "package a;\nimport b.*;", "TaskPool", "TaskPool"),
+        ("c/Qualified.java", "package c;", "a.TaskPool#grow", "b.TaskPool#grow"),
+        ("c/Stranger.java", "package c;", "TaskPool", "TaskPool"),
+    ];
+    let files = users.map(|(path, header, link, _)| (path, user(header, link)));
+    let (repo, _) = broken_by(&files, "mkdir b && mv a/TaskPool.java b && sed -i 's/package a/package b/' b/*");
+    repo.sh("docmend fix --all --base HEAD~1").exits(0);
+    users.iter().for_each(|(path, header, _, link)| assert_eq!(repo.read(path), user(header, link)));
+
+    let files = [("a/User.java", user("package a;", "TaskPool"))];
+    assert_eq!(broken_by(&files, "mv a b && sed -i 's/package a/package b/' b/*").1, [""; 0]);
+}
+
+#[test]
+fn to_a_nested_class_follow_its_rename_and_its_end() {
+    let outer = |nested: &str| {
+        format!(
+            "package a;\n/** Makes a {{@link Lease}}, unlike {{@link Lock.Lease}}. */\npublic class Pool {{ {nested} }}\n"
+        )
+    };
+    let lease = "/** One worker that is lent out. */ public static class Lease {}";
+    let changed = |nested: &str, line: &str| {
+        let repo = Repo::new();
+        repo.write("a/User.java", user("package a;", "Pool.Lease"));
+        repo.write("a/Other.java", user("package a;", "Lock.Lease"));
+        repo.commit("a/Pool.java", outer(lease));
+        repo.sh(line).exits(0);
+        repo.stage("a/Pool.java", outer(nested));
+        repo
+    };
+    let both = ["a/Pool.java Pool link-broken", "a/User.java User link-broken"];
+    assert_eq!(changed("", "true").check().exits(0).findings(), both);
+    assert_eq!(changed("", "echo 'package a; class Lease {}' > a/Lease.java").check().findings(), [""; 0]);
+    let renamed =
+        changed(&lease.replace("Lease", "Loan"), "echo 'package a; class Lock { class Lease {} }' > a/Lock.java");
+    assert_eq!(renamed.check().exits(1).findings(), both);
+    renamed.sh("docmend fix").exits(0);
+    assert_eq!(renamed.read("a/User.java"), user("package a;", "Pool.Loan"));
+    assert!(renamed.read("a/Pool.java").contains("{@link Loan}, unlike {@link Lock.Lease}"));
+}
+
 #[test]
 fn count_in_a_replay() {
     let caller = |name: &str| {

@@ -1,88 +1,235 @@
-//! References to a class that was renamed.
+//! References to a class that was renamed, moved to another package, or deleted.
 
 use std::ops::Range;
 
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::detect::Fault;
 use crate::git::Origin;
-use crate::java::{JavaFile, Pair, Visibility};
-use crate::javadoc::{Comment, Edit, markup};
+use crate::java::{JavaFile, Lineage, Member, Pair, Visibility};
+use crate::javadoc::{Comment, Edit, markup, references};
 use crate::rule::Rule;
+use crate::words;
 
-/// The classes of `java.lang` whose names projects use too.
-const ALWAYS_IN_SCOPE: &str = "Class Compiler Enum Error Exception Iterable Math Module Number Object Package Process Record Runtime System Thread";
+/// The classes of `java.lang`, but for the kinds of exception.
+const ALWAYS_IN_SCOPE: &str = "\
+    Appendable AutoCloseable Boolean Byte CharSequence Character Class ClassLoader ClassValue Cloneable Comparable \
+    Compiler Deprecated Double Enum Error Exception Float FunctionalInterface IO InheritableThreadLocal Integer \
+    Iterable Long Math Module ModuleLayer Number Object Override Package Process ProcessBuilder ProcessHandle \
+    Readable Record Runnable Runtime RuntimePermission SafeVarargs ScopedValue SecurityManager Short \
+    StackTraceElement StackWalker StrictMath String StringBuffer StringBuilder SuppressWarnings System Thread \
+    ThreadDeath ThreadGroup ThreadLocal Throwable Void";
 
 #[derive(Clone, PartialEq)]
-pub struct RenamedClass {
-    pub old: String,
-    new: String,
+struct Name {
     package: String,
-    /// A nested class cannot have been copied to live on in a file of its own.
-    is_nested: bool,
-    /// Other files can refer to it by its name alone.
+    /// `Outer.Inner`
+    path: String,
+}
+
+impl Name {
+    fn of(class: Member) -> Self {
+        Self { package: class.file.package.clone(), path: class.qualified_name() }
+    }
+
+    fn simple(&self) -> &str {
+        last_name(&self.path)
+    }
+
+    fn full(&self) -> String {
+        format!("{}.{}", self.package, self.path).trim_prefix('.').to_owned()
+    }
+
+    fn is_nested(&self) -> bool {
+        self.path.contains('.')
+    }
+
+    fn is_in_scope_of(&self, file: &JavaFile) -> bool {
+        file.package == self.package || file.imports.contains(&format!("{}.*", self.package))
+    }
+}
+
+fn last_name(path: &str) -> &str {
+    path.rsplit('.').next().unwrap_or_default()
+}
+
+#[derive(Clone, PartialEq)]
+pub struct LostClass {
+    old: Name,
+    /// The same within the class around it as that is named now.
+    half_mended: Name,
+    new: Option<Name>,
+    /// Other files can refer to it.
     pub is_shared: bool,
     origin: Option<Origin>,
 }
 
-/// The classes whose old name the file no longer knows.
-pub fn renamed(pairs: &[Pair]) -> Vec<RenamedClass> {
-    let is_renamed =
-        |pair: &&Pair| pair.old.is_type() && pair.old.name != pair.new.name && !pair.new.file.uses(&pair.old.name);
-    let class = |Pair { old, new }: &Pair| RenamedClass {
-        old: old.name.clone(),
-        new: new.name.clone(),
-        package: new.file.package.clone(),
-        is_nested: old.parent.is_some() && new.parent.is_some(),
-        is_shared: old.parent.is_none()
-            && new.parent.is_none()
-            && new.visibility > Visibility::Private
-            && old.file.package == new.file.package,
-        origin: None,
+/// The classes that `old` had under a name which `new` does not give them.
+pub fn lost(old: &JavaFile, new: &JavaFile, pairs: &[Pair]) -> Vec<LostClass> {
+    let successors: FxHashMap<_, _> =
+        pairs.iter().filter(|pair| pair.old.is_type()).map(|pair| (pair.old.index, pair.new)).collect();
+    let to_lost = |class: Member| {
+        let successor =
+            successors.get(&class.index).copied().filter(|&next| is_credible(Pair { old: class, new: next }));
+        let outer = match class.parent {
+            Some(outer) => Some(*successors.get(&outer)?),
+            None => None,
+        };
+        let keeps_its_place = successor.is_none_or(|next| next.parent == outer.map(|outer| outer.index));
+        let is_lost = match successor {
+            Some(next) if next.name == class.name => outer.is_none() && keeps_its_place && old.package != new.package,
+            // A superclass may have a namesake, or have taken it in.
+            None if outer.is_some_and(|outer| outer.may_inherit()) => false,
+            _ => !new.uses(&class.name),
+        };
+        let within = |outer: Name| Name { path: format!("{}.{}", outer.path, class.name), ..outer };
+        is_lost.then(|| LostClass {
+            old: Name::of(class),
+            half_mended: outer.map(Name::of).map_or_else(|| Name::of(class), within),
+            new: successor.map(Name::of),
+            is_shared: keeps_its_place && class.visibility > Visibility::Private,
+            origin: None,
+        })
     };
-    pairs.iter().filter(is_renamed).map(class).collect()
+    old.members().filter(|member| member.is_type()).filter_map(to_lost).collect()
 }
 
-impl RenamedClass {
+/// git takes two small files with one licence for a rename, so another name in another package needs more proof.
+fn is_credible(pair @ Pair { old, new }: Pair) -> bool {
+    old.file.package == new.file.package || pair.has_same_doc() || words::are_related(&old.name, &new.name)
+}
+
+impl LostClass {
+    pub fn name(&self) -> &str {
+        self.old.simple()
+    }
+
+    pub fn is_deleted(&self) -> bool {
+        self.new.is_none()
+    }
+
+    /// Whether a class of its name in another file may be this one. A nested class with a successor was not copied.
+    pub fn may_live_on(&self) -> bool {
+        self.new.as_ref().is_none_or(|new| new.simple() != self.name() && !(new.is_nested() && self.old.is_nested()))
+    }
+
+    /// How the path ends of a file that would still hold it.
+    pub fn file_name(&self) -> String {
+        format!("{}.java", self.old.full().replace('.', "/"))
+    }
+
     pub fn since(self, origin: Origin) -> Self {
         Self { origin: Some(origin), ..self }
     }
 
-    /// Whether the old name meant this class in another file, where the new one does now.
-    pub fn is_meant_in(&self, file: &JavaFile) -> bool {
-        let imports = |name: &str| file.imports.contains(&format!("{}.{name}", self.package));
-        let imports_a_namesake = file.imports.iter().any(|import| import.rsplit('.').next() == Some(&self.old));
-        (file.package == self.package || imports(&self.new) || imports("*"))
-            && !imports_a_namesake
-            && !file.uses(&self.old)
-    }
-
-    /// Whether a link that was written after the rename could mean another class by the old name.
-    pub fn may_have_a_namesake_in(&self, file: &JavaFile) -> bool {
-        let mut wildcards = file.imports.iter().filter_map(|import| import.strip_suffix(".*"));
-        wildcards.any(|package| package != self.package) || ALWAYS_IN_SCOPE.split(' ').any(|name| name == self.old)
-    }
-
-    pub fn fault(&self, comment: &Comment) -> Option<Fault> {
-        let Self { old, new, package, .. } = self;
-        let mut edits = Vec::new();
-        for (index, part) in comment.parts.iter().enumerate() {
-            let is_target = |name: &Range<usize>| {
-                let path = part.text[..name.start].rsplit(' ').next().unwrap_or_default();
-                let before = &part.text[..name.start - path.len()];
-                let is_link = ["{@link ", "{@linkplain "].iter().any(|link| before.ends_with(link))
-                    || ["@see ", "@throws ", "@exception "].contains(&before);
-                // A constructor has its class's name.
-                let owner = path.strip_suffix(&format!("{old}#")).filter(|rest| rest.is_empty() || rest.ends_with('.'));
-                let path = owner.unwrap_or(path);
-                // After another package, the name is another class's.
-                let is_ours = !path.starts_with(char::is_lowercase) || path.strip_suffix('.') == Some(package);
-                part.text[name.clone()] == *old && is_link && is_ours && !path.ends_with('#')
-            };
-            let names = markup::identifiers(&part.text).into_iter().filter(is_target);
-            edits.extend(names.map(|name| Edit::replace(index, name, new)));
+    /// Whether `written`, which ends with the old name, meant this class in the file, which was `before` until then.
+    fn is_meant(&self, written: &str, file: &JavaFile, before: Option<&JavaFile>) -> bool {
+        let (first, rest) = written.split_at(written.find('.').unwrap_or(written.len()));
+        if rest.is_empty() && file.uses(written) {
+            return false;
         }
-        let verdict = if self.is_nested { Fault::certain } else { Fault::likely };
-        let fault = verdict(Rule::LinkBroken, format!("`{old}` refers to a class that is now `{new}`"));
-        let fault = Fault { origin: self.origin.clone(), ..fault };
-        (!edits.is_empty()).then(|| fault.suggesting(edits).safe_if(true))
+        let declares = |name: &str| file.members().any(|class| class.is_type() && class.name == name);
+        let is_home =
+            file.package == self.half_mended.package && self.half_mended.path.split('.').next().is_some_and(declares);
+        let versions = || [file].into_iter().chain(before);
+        let import = versions().flat_map(|file| &file.imports).find(|import| last_name(import) == first);
+        let imports_successor = self.new.as_ref().is_some_and(|new| file.imports.contains(&new.full()));
+        // An import leaves with its class, but a name of one word may be that of an inherited class.
+        let was_imported = before.is_none() && self.is_deleted() && words::spans(written).len() > 1;
+        let means = |name: &Name| match import {
+            _ if written != name.path && written == name.full() => true,
+            _ if is_home && name.is_nested() => format!(".{}", name.path).ends_with(&format!(".{written}")),
+            Some(import) => format!("{import}{rest}") == name.full(),
+            None => {
+                let is_in_scope = versions().any(|file| name.is_in_scope_of(file)) || imports_successor || was_imported;
+                written == name.path && is_in_scope && !declares(first) && !self.may_have_a_namesake_in(file, before)
+            }
+        };
+        means(&self.old) || means(&self.half_mended)
     }
+
+    /// Whether the link may be meant for another class of the old name, which has taken this one's place.
+    fn may_have_a_namesake_in(&self, file: &JavaFile, before: Option<&JavaFile>) -> bool {
+        let is_new = |import: &&String| before.is_none_or(|before| !before.imports.contains(import));
+        let mut wildcards = file.imports.iter().filter(is_new).filter_map(|import| import.strip_suffix(".*"));
+        let is_the_jdks = ALWAYS_IN_SCOPE.split(' ').contains(self.name()) || Lineage::is_in_java_lang(self.name());
+        (before.is_none() || self.is_deleted()) && (is_the_jdks || wildcards.any(|package| package != self.old.package))
+    }
+
+    /// `written` is where the part's text names this class.
+    fn fault(&self, file: &JavaFile, (part, text): (usize, &str), written: Range<usize>) -> Option<Fault> {
+        let (name, path) = (self.name(), &text[written.clone()]);
+        let Some(new) = &self.new else {
+            let fault = Fault::likely(Rule::LinkBroken, format!("`{name}` refers to a class that is gone"));
+            let is_whole_tag = &text[..written.start] == "@see ";
+            let fault = fault.suggesting(is_whole_tag.then_some(Edit::Remove { part }));
+            return Some(Fault { part: Some(part), ..fault });
+        };
+        let sees_it = new.is_in_scope_of(file) || file.imports.contains(&new.full());
+        let (range, spelled) = if new.is_nested() || new.package == self.old.package || (path == name && sees_it) {
+            (written.end - name.len()..written.end, new.simple().to_owned())
+        } else {
+            (written.clone(), new.full())
+        };
+        // A constructor has its class's name.
+        let constructor = text[written.end..].strip_prefix('#').and_then(|rest| rest.strip_prefix(name));
+        let constructor = constructor.filter(|rest| !rest.starts_with(crate::text::is_identifier_char));
+        let constructor = constructor.map(|rest| written.end + 1..text.len() - rest.len());
+        let edits = itertools::chain(
+            [Edit::replace(part, range.clone(), &spelled)],
+            constructor.map(|range| Edit::replace(part, range, new.simple())),
+        );
+        // A nested class cannot have been copied to live on in a file of its own.
+        let verdict = if self.old.is_nested() && new.is_nested() { Fault::certain } else { Fault::likely };
+        let fault = verdict(Rule::LinkBroken, format!("`{name}` refers to a class that is now `{spelled}`"));
+        (text[range] != spelled).then(|| fault.suggesting(edits).safe_if(true))
+    }
+}
+
+/// Finds the references that some lost classes affect. Of those with one name, the first that is meant counts.
+pub struct ClassLinks<'a>(FxHashMap<&'a str, Vec<&'a LostClass>>);
+
+impl<'a> ClassLinks<'a> {
+    pub fn new(classes: impl IntoIterator<Item = &'a LostClass>) -> Self {
+        Self(classes.into_iter().into_group_map_by(|&class| class.name()).into_iter().collect())
+    }
+
+    /// A quick test that rules out nearly every comment.
+    pub fn may_affect(&self, doc: &str) -> bool {
+        !self.0.is_empty() && markup::identifiers(doc).into_iter().any(|name| self.0.contains_key(&doc[name]))
+    }
+
+    pub fn faults(&self, file: &JavaFile, before: Option<&JavaFile>, comment: &Comment) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        for (index, part) in comment.parts.iter().enumerate() {
+            for path in references::classes(&part.text, comment.is_markdown) {
+                for name in markup::identifiers(&part.text[path.clone()]) {
+                    let written = path.start..path.start + name.end;
+                    let mut namesakes = self.0.get(&part.text[path.clone()][name]).into_iter().flatten();
+                    let Some(class) = namesakes.find(|class| class.is_meant(&part.text[written.clone()], file, before))
+                    else {
+                        continue;
+                    };
+                    let fault = class.fault(file, (index, &part.text), written);
+                    faults.extend(fault.map(|fault| Fault { origin: class.origin.clone(), ..fault }));
+                }
+            }
+        }
+        faults
+    }
+}
+
+/// The names of all that looks like the declaration of a class, in a file that is not parsed.
+pub fn declared(text: &[u8]) -> FxHashSet<String> {
+    let after = |keyword: &'static str| memchr::memmem::find_iter(text, keyword).map(move |at| at + keyword.len());
+    let starts = ["class ", "interface ", "enum ", "record "].into_iter().flat_map(after);
+    let declared = |at: usize| {
+        let name = references::name_at(text, at);
+        let rest = text.get(at + name.len()..)?.trim_ascii_start();
+        let goes_on =
+            ["{", "<", "(", "extends", "implements", "permits"].iter().any(|next| rest.starts_with(next.as_bytes()));
+        (goes_on && name.starts_with(char::is_uppercase)).then_some(name)
+    };
+    starts.filter_map(declared).collect()
 }

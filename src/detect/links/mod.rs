@@ -11,14 +11,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Fault, Rule};
 use crate::java::{JavaFile, Member};
-use crate::javadoc::markup::{self, Reference};
-use crate::javadoc::{Comment, Edit};
+use crate::javadoc::references::{self, Reference};
+use crate::javadoc::{Comment, Edit, markup};
 
 /// What references can no longer reach.
 #[derive(Default)]
 pub struct Lost {
     pub members: Vec<Break>,
-    pub classes: Vec<classes::RenamedClass>,
+    pub classes: Vec<classes::LostClass>,
 }
 
 /// Finds the references that some breaks affect.
@@ -31,13 +31,14 @@ impl<'a> Links<'a> {
 
     /// A quick test that rules out nearly every comment and file.
     pub fn may_affect(&self, text: &[u8]) -> bool {
-        !self.0.is_empty() && markup::member_references(text).iter().any(|(_, name)| self.0.contains_key(name.as_str()))
+        !self.0.is_empty()
+            && references::members_in_file(text).iter().any(|(_, name)| self.0.contains_key(name.as_str()))
     }
 
     pub fn faults(&self, member: Member, comment: &Comment) -> Vec<Fault> {
         let mut faults = Vec::new();
         for (index, part) in comment.parts.iter().enumerate() {
-            for reference in markup::references(&part.text) {
+            for reference in references::members(&part.text) {
                 let name = &part.text[reference.name.clone()];
                 let types = reference.parameters.clone().map(|list| split_types(&part.text[list]));
                 let is_lost = |broken: &&&Break| {

@@ -52,7 +52,7 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let clue = Clue::new(Rule::StaleValue, "call-swapped", message).strong_if(true);
     // "Any" becomes "all" only with other verbs, and after "not" means something else.
     if old.text.ends_with("Match") {
-        return prose.follows(run.start, &["if", "whether"]).then(|| clue.swap_if(false));
+        return prose.follows(run.start, &["if", "whether"]).then(|| clue.swap_if(false).beyond_an_edit());
     }
     let at = lost.iter().zip(&gained).position(|(a, b)| a != b)?;
     let word = run.start + at;

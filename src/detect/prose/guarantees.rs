@@ -1,4 +1,4 @@
-//! A guarantee that the code has dropped: a result that cannot be changed, a lock, or a case that is no error.
+//! A guarantee that the code has dropped: a result that cannot be changed, a lock, a wait, or a case that is no error.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Clue, speaks_of_result};
 use crate::diff::Hunk;
-use crate::java::{CodeChange, Side};
+use crate::java::{CodeChange, Shape, Side};
 use crate::javadoc::Prose;
 use crate::rule::Rule;
 use crate::text::Splice;
@@ -21,6 +21,7 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let clue = read_only(change, prose)
         .or_else(|| exposed(change, prose))
         .or_else(|| locked(change, prose))
+        .or_else(|| awaited(change, prose))
         .or_else(|| tolerated(change, prose));
     clue.map(|clue| clue.strong_if(true))
 }
@@ -59,13 +60,17 @@ fn exposed(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     else {
         return None;
     };
-    let was_guarded = change.deleted().any(|token| is_guard(token.text) || MUTABLE.contains(&token.text));
+    let was_guarded =
+        change.deleted().any(|token| is_guard(token.text) || MUTABLE.contains(&token.text) || token.text == "clone");
     (was_guarded && !words::is_negated(prose.text())).then_some(())?;
     // The guard may have moved to where the field is set.
     let code = member.file.code().collect_vec();
     let mut values = code.array_windows().filter(|[target, sign, _, _]| (*target, *sign) == (name, "=")).peekable();
-    let is_mutable =
-        values.peek().is_some() && values.all(|[_, _, new, class]| *new == "new" && MUTABLE.contains(class));
+    let is_mutable = match &**said {
+        // Whatever the field holds, it is no copy; but nobody can tell that of one that never changes.
+        "copy" | "snapshot" => !code.iter().any(|token| is_guard(token)),
+        _ => values.peek().is_some() && values.all(|[_, _, new, class]| *new == "new" && MUTABLE.contains(class)),
+    };
     let message = format!("the text says \"{said}\", but the method now returns the field `{name}` itself");
     is_mutable.then(|| Clue::new(Rule::StaleBehaviour, "result-mutable", message))
 }
@@ -80,6 +85,18 @@ fn locked(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         ["method is synchronized", "method is {@code synchronized}"].iter().any(|it| prose.text().contains(it));
     let is_gone = change.old.has("synchronized") && !change.new.has("synchronized") && change.hunks.len() == 1;
     (is_said && is_gone).then(|| Clue::new(Rule::StaleBehaviour, "lock-gone", "it is no longer `synchronized`".into()))
+}
+
+/// The method hands out the future that it used to wait for.
+fn awaited(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    let (old, new) = change.result_change()?;
+    let is_deferred = Shape::of(old) != Shape::Deferred && Shape::of(new) == Shape::Deferred;
+    let waited = change.deleted().any(|token| ["join", "get", "block", "await"].contains(&token.text));
+    let phrases = ["blocks until", "blocking until", "waits until", "waits for", "synchronously"];
+    let said = phrases.iter().find(|phrase| !prose.find(&words::stems(phrase)).is_empty())?;
+    let message = format!("the text says \"{said}\", but the method now returns a `{new}` without waiting");
+    (is_deferred && waited && !words::is_negated(prose.text()))
+        .then(|| Clue::new(Rule::StaleBehaviour, "lock-gone", message).beyond_an_edit())
 }
 
 /// The one `return -1;`, `return false;` or `return;` that the text tells of became a `throw`.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Clue, StillUsed};
 use crate::java::{CodeChange, Role, TokenKind};
-use crate::javadoc::{Prose, markup};
+use crate::javadoc::{Prose, markup, references};
 use crate::rule::Rule;
 use crate::words;
 
@@ -32,7 +32,7 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
     let mut gone = gone.map(|token| token.text).filter(|name| !change.new.has(name) && !is_own(name)).unique();
     // The rule for links knows better what became of a member of this class.
     let is_own_link = |name: &str| {
-        markup::references(prose.text())
+        references::members(prose.text())
             .into_iter()
             .any(|link| link.owner.is_empty() && prose.text()[link.name] == *name)
     };

@@ -4,6 +4,8 @@
 //! reason when that fires.
 
 mod amounts;
+mod annotations;
+mod bounds;
 mod calls;
 mod exception;
 mod guarantees;
@@ -13,6 +15,7 @@ mod nulls;
 mod opposites;
 mod quotes;
 mod routes;
+mod statuses;
 mod types;
 mod units;
 mod values;
@@ -22,6 +25,7 @@ use crate::java::CodeChange;
 use crate::javadoc::Prose;
 use crate::propose::editor;
 use crate::text::Splice;
+use crate::words;
 
 #[derive(Clone, Debug)]
 pub struct Clue {
@@ -39,6 +43,8 @@ pub struct Clue {
     pub word: Option<String>,
     /// The whole new text, where the clue itself shows it.
     pub repair: Option<String>,
+    /// A small edit would leave the text false or ungrammatical.
+    pub needs_rewriting: bool,
     pub message: String,
 }
 
@@ -54,6 +60,7 @@ impl Clue {
             name: None,
             word: None,
             repair: None,
+            needs_rewriting: false,
             message,
         }
     }
@@ -72,7 +79,15 @@ impl Clue {
 
     fn repaired(self, prose: &Prose, splices: impl IntoIterator<Item = Splice>) -> Self {
         let splices: Vec<_> = splices.into_iter().collect();
-        Self { repair: if splices.is_empty() { None } else { editor::edited(prose, &splices) }, ..self }
+        let end = splices.iter().map(|splice| splice.range.end).max();
+        if self.rule == Rule::StaleValue && end.is_some_and(|end| draws_a_figure_from(&prose.text()[end..])) {
+            return self.beyond_an_edit();
+        }
+        Self { repair: end.and_then(|_| editor::edited(prose, &splices)), ..self }
+    }
+
+    fn beyond_an_edit(self) -> Self {
+        Self { needs_rewriting: true, ..self }
     }
 
     fn swap_if(self, is_swap: bool) -> Self {
@@ -101,17 +116,30 @@ impl Clue {
     }
 }
 
+/// Whether the text after a value goes on to one that follows from it: "5000 (5 seconds)", "3, so at most 4 in all".
+fn draws_a_figure_from(rest: &str) -> bool {
+    let aside = rest.split_once('(').filter(|(before, _)| words::spans(before).len() <= 1);
+    let aside = aside.and_then(|(_, rest)| rest.split(')').next());
+    let marks = [", so ", "for example", "e.g.", "i.e.", "that is,"];
+    let conclusions = marks.iter().filter_map(|mark| Some(rest.split_once(mark)?.1));
+    conclusions.chain(aside).any(|text| text.contains(|c: char| c.is_ascii_digit()))
+}
+
 /// Tells whether a name that left the method is still somewhere in its file.
 pub type StillUsed<'a> = &'a dyn Fn(&str) -> bool;
 
 /// Strong clues first.
 pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<Clue> {
     let mut clues = [
-        Vec::from_iter(units::clue(change, prose)),
+        Vec::from_iter(units::clue(change, prose).or_else(|| nulls::sentinel_result(change, prose))),
         types::clues(change, prose),
         Vec::from_iter(opposites::clue(change, prose)),
         names::clues(change, prose),
-        Vec::from_iter(routes::clue(change, prose).or_else(|| value_clue(change, prose))),
+        Vec::from_iter(
+            [routes::clue, annotations::clue, statuses::clue, bounds::clue, value_clue]
+                .iter()
+                .find_map(|find| find(change, prose)),
+        ),
         mentions::clues(change, prose, still_used),
         nulls::clues(change, prose),
         Vec::from_iter(exception::clue(change, prose)),
@@ -142,4 +170,9 @@ fn speaks_of_result(prose: &Prose) -> bool {
                 || prose.text().starts_with("Get")
         }
     }
+}
+
+/// Past the summary, "an admin user" is not the user that the method is about.
+fn is_another(prose: &Prose, word: usize) -> bool {
+    prose.part.category() == "sentence" && word > 0 && prose.follows(word - 1, &["a", "an"]) && !prose.is_in_code(word)
 }

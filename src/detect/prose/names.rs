@@ -1,8 +1,8 @@
 //! Prose that repeats words which a method's name lost.
 
-use super::Clue;
+use super::{Clue, is_another};
 use crate::java::{CodeChange, CodeToken, Kind};
-use crate::javadoc::{Prose, markup};
+use crate::javadoc::{Prose, references};
 use crate::rule::Rule;
 use crate::{diff, words};
 
@@ -19,7 +19,7 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     let is_called_bare = prose.text().contains(&format!(" {old}("));
     let is_still_meant = if is_called_bare { change.new.tokens.windows(2).any(is_own) } else { change.new.has(old) };
     // A link is judged by what it resolves to.
-    let links = markup::references(prose.text()).into_iter().filter(|link| prose.text()[link.name.clone()] == **old);
+    let links = references::members(prose.text()).into_iter().filter(|link| prose.text()[link.name.clone()] == **old);
     let mentions = prose.text().matches(old.as_str()).count();
     if mentions > 0 && links.count() == mentions && change.pair.new.kind != Kind::Constructor {
         return Vec::new();
@@ -36,7 +36,8 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     let (before, after) = (words::stems(old), words::stems(new));
     let from_hunk = |hunk: diff::Hunk| {
         let (lost, gained) = (&before[hunk.old.clone()], &after[hunk.new]);
-        let is_said = |stem: &&String| prose.has(stem) && !words::is_filler(stem) && !after.contains(stem);
+        let has = |stem: &str| prose.stems.iter().enumerate().any(|(at, word)| word == stem && !is_another(prose, at));
+        let is_said = |stem: &&String| has(stem) && !words::is_filler(stem) && !after.contains(stem);
         let word = lost.iter().find(is_said)?;
         let says_new_too = gained.iter().any(|stem| prose.has(stem));
         // The first word is the verb, which is mostly changed for a synonym.

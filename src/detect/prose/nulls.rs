@@ -129,8 +129,21 @@ fn null_gone(change: &CodeChange, prose: &Prose, promise: &Promise) -> Option<Cl
     let repair = empty
         .filter(|_| is_alternative)
         .map(|value| Splice::new(editor::with_markup(prose.text(), null), format!("an empty {value}")));
+    let throws = change.inserted().any(|token| ["throw", "orElseThrow"].contains(&token.text));
+    let repair = repair.or_else(|| without_alternative(prose, promise.at).filter(|_| is_alternative && throws));
     let clue = Clue::new(Rule::StaleNull, kind, format!("the text promises `null`, but the method {now}"));
     Some(clue.strong_if(is_shown && promise.is_outcome).repaired(prose, repair))
+}
+
+/// Cuts ", or null if there is none" from the end of the text.
+fn without_alternative(prose: &Prose, null: usize) -> Option<Splice> {
+    let (text, or) = (prose.text(), prose.spans[null - 1].start);
+    let clause = or..text.trim_end_matches('.').len();
+    let is_last = !text[clause.clone()].contains([',', ';', '(', ')', '<']) && !text[clause.clone()].contains(". ");
+    let has_its_condition = prose.stems.get(null + 1).is_some_and(|next| ["if", "when"].contains(&&**next));
+    let is_unconditional = !prose.stems[..null].iter().any(|stem| ["if", "when", "either"].contains(&&**stem));
+    (null > 1 && prose.stems[null - 1] == "or" && is_last && has_its_condition && is_unconditional)
+        .then(|| Splice::new(text[..or].trim_end_matches([' ', ',']).len()..clause.end, ""))
 }
 
 /// Whether the one `return` statement gives a value that was just checked, or that has a default.
@@ -192,4 +205,19 @@ fn empty_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let message = "the text promises an empty value, but the method now returns `null` in its place";
     (says_so && change.hunks.iter().any(is_nulled) && change.new.gives_null())
         .then(|| Clue::new(Rule::StaleNull, "null-new", message.to_owned()).strong_if(true))
+}
+
+/// "or -1 if there is none", where that very statement now returns `null` or an empty optional.
+pub fn sentinel_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    let (at, _) = prose.text().match_indices("-1").exactly_one().ok()?;
+    let is_gone = change.old.has_sequence(&["return", "-1", ";"]) && !change.new.has("-1");
+    (is_gone && speaks_of_result(prose) && prose.states("-1") && !prose.has("null")).then_some(())?;
+    let (now, value) = match empty_value(change) {
+        Some(value) => ("an empty value", format!("an empty {value}")),
+        None if change.new.gives_null() && !change.old.gives_null() => ("`null`", "{@code null}".to_owned()),
+        None => return None,
+    };
+    let message = format!("the text promises `-1`, but the method now returns {now} in its place");
+    let splice = Splice::new(editor::with_markup(prose.text(), at..at + "-1".len()), value);
+    Some(Clue::new(Rule::StaleNull, "null-new", message).strong_if(true).swap_if(true).repaired(prose, [splice]))
 }

@@ -1,8 +1,8 @@
 //! Prose about a return type or a parameter type that changed.
 
-use super::{Clue, speaks_of_result};
+use super::{Clue, is_another, speaks_of_result};
 use crate::java::{CodeChange, JavaFile, Shape, erase, is_keyword};
-use crate::javadoc::{Prose, markup};
+use crate::javadoc::{Prose, markup, references};
 use crate::propose::editor;
 use crate::rule::Rule;
 use crate::text::Splice;
@@ -96,7 +96,7 @@ impl Retyping<'_> {
             return None;
         }
         // `{@link BigDecimal#toBigInteger()}` is about that class's member, not about the value.
-        let linked = markup::references(text).iter().filter(|link| link.owner == name).count();
+        let linked = references::members(text).iter().filter(|link| link.owner == name).count();
         let dotted =
             text.split(&format!("{name}.")).skip(1).filter(|rest| rest.starts_with(char::is_alphabetic)).count();
         let is_only_owner = linked + dotted == text.matches(name).count();
@@ -133,7 +133,10 @@ impl Retyping<'_> {
         }
         let (before, after) = (Shape::of(old), Shape::of(new));
         // A word that the method is named by describes its job, whatever the types.
-        let new_stems = [words::stems(new), words::stems(&change.pair.new.name)].concat();
+        let name = &change.pair.new.name;
+        let new_stems =
+            [words::stems(new), words::stems(if self.parameter.is_some() { name.trim_prefix("set") } else { name })]
+                .concat();
         let mut lost_stems = lost.iter().flat_map(|name| words::stems(name));
         let word =
             lost_stems.find(|stem| says_as_a_type(prose, stem) && !new_stems.contains(stem) && !words::is_filler(stem));
@@ -226,14 +229,16 @@ fn as_collection(prose: &Prose, ty: &str) -> Vec<Splice> {
         .collect()
 }
 
-/// "How long" and "double the cost" name no type.
+/// "Lists the hosts on the allow list" has a verb, and another list.
 fn says_as_a_type(prose: &Prose, stem: &str) -> bool {
-    let is_idiom = |at: usize| {
-        let next = prose.stems.get(at + 1).map_or("", String::as_str);
-        ["long", "short", "double"].contains(&stem)
-            && (prose.follows(at, &["how", "too", "so"]) || ["the", "as", "enough"].contains(&next))
+    let is_container = ["list", "set", "map", "queue", "stream"].contains(&stem);
+    let is_verb =
+        |at: usize| at == 0 && prose.part.tag().is_none() && !prose.stems.get(1).is_some_and(|next| next == "of");
+    let is_a_place = |at: usize| at > 2 && prose.stems[at - 2] == "the" && prose.follows(at - 2, &["on", "in", "from"]);
+    let is_type = |at: usize| {
+        !prose.is_idiom(at) && !if is_container { is_verb(at) || is_a_place(at) } else { is_another(prose, at) }
     };
-    prose.stems.iter().enumerate().any(|(at, word)| word == stem && !is_idiom(at))
+    prose.stems.iter().enumerate().any(|(at, word)| word == stem && is_type(at))
 }
 
 /// Whether the text calls the value a `double`, and does not double it or round it to one.

@@ -130,7 +130,11 @@ fn sole_swap(prose: &Prose, old: &CodeToken, new: &CodeToken) -> Option<Vec<Spli
         return Some(vec![Splice::new(at..at + old.text.len(), new.text)]);
     }
     let is_literal = |run: &Range<usize>| match old.kind {
-        TokenKind::Word => ["true", "false"].contains(&new.text) && is_default(prose, run),
+        TokenKind::Word => {
+            let is_spelled_as_code =
+                prose.text()[prose.bytes(run)] == *old.text && !new.text.contains(char::is_lowercase);
+            (["true", "false"].contains(&new.text) || is_spelled_as_code) && is_default(prose, run)
+        }
         TokenKind::Quoted => is.chars().all(char::is_alphanumeric) && is_default(prose, run),
         _ => true,
     };
@@ -141,6 +145,7 @@ fn sole_swap(prose: &Prose, old: &CodeToken, new: &CodeToken) -> Option<Vec<Spli
         return None;
     }
     Some(match old.kind {
+        TokenKind::Word if !old.text.contains(char::is_lowercase) => vec![Splice::new(prose.bytes(run), new.text)],
         TokenKind::Number if prose.word(run.start).starts_with(char::is_alphabetic) => {
             let mut splices = editor::replace(prose, run, &was, &is);
             splices[0].text = words::number_like(&is, prose.word(run.start));
@@ -154,7 +159,7 @@ fn follows_default(prose: &Prose, run: &Range<usize>) -> bool {
     prose.stems[run.start.saturating_sub(3)..run.start].iter().any(|stem| stem == "default")
 }
 
-fn is_default(prose: &Prose, run: &Range<usize>) -> bool {
+pub(super) fn is_default(prose: &Prose, run: &Range<usize>) -> bool {
     follows_default(prose, run) || prose.stems[run.start..].iter().take(run.len() + 2).any(|stem| stem == "default")
 }
 

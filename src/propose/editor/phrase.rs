@@ -36,7 +36,10 @@ fn joined_like(name: &str, like: &str, is_capital: bool) -> String {
 /// Puts `new` where the words `run` stand for `old`. Both are identifiers, pieces of them, or literals.
 pub fn replace(prose: &Prose, run: &Range<usize>, old: &str, new: &str) -> Vec<Splice> {
     let (text, mut bytes) = (prose.text(), prose.bytes(run));
-    bytes.start -= usize::from(old.starts_with('-') && text[..bytes.start].ends_with('-'));
+    // A word takes the place of a number's sign too.
+    let loses_sign =
+        old.starts_with(char::is_numeric) && new.starts_with(char::is_alphabetic) && prose.stands_alone(run);
+    bytes.start -= usize::from((old.starts_with('-') || loses_sign) && text[..bytes.start].ends_with('-'));
     let (written, identifier) = (&text[bytes.clone()], prose.identifier(run.start));
     let is_capital = written.starts_with(char::is_uppercase);
     let starts_sentence = run.start == 0 || text[..bytes.start].ends_with(". ");
@@ -77,15 +80,7 @@ pub fn replace(prose: &Prose, run: &Range<usize>, old: &str, new: &str) -> Vec<S
 
 /// Puts one identifier for another, and turns an "a" or "an" before it to fit.
 pub fn renamed(text: &str, name: Range<usize>, new: &str) -> Vec<Splice> {
-    let article = |name: &str| {
-        let first = words::split(name).into_iter().next().unwrap_or_default();
-        // `ssl` is spelled out.
-        words::article(&if first.len() > 1 && first.contains(['a', 'e', 'i', 'o', 'u', 'y']) {
-            first
-        } else {
-            first.to_uppercase()
-        })
-    };
+    let article = |name: &str| words::article(words::spans(name).first().map_or(name, |first| &name[first.clone()]));
     let before = &text[..name.start];
     let before = OPENERS.iter().find_map(|open| before.strip_suffix(open)).unwrap_or(before);
     let end = before.trim_suffix(' ').len();

@@ -1,0 +1,92 @@
+//! Prose that repeats what a text in an annotation said: a setting's key or default, a role, or a schedule.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::{Clue, values};
+use crate::java::{CodeChange, Role, TokenKind};
+use crate::javadoc::Prose;
+use crate::rule::Rule;
+use crate::text::Splice;
+use crate::words;
+
+/// These tell the role that a caller needs from one that the method deals with.
+const DEMANDS: &[&str] = &["require", "required", "need", "only", "restricted", "must"];
+
+pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    let name = change.old.tokens.iter().position(|token| token.role == Role::Name)?;
+    let swaps = change.hunks.iter().filter(|hunk| hunk.old.end <= name).filter_map(|hunk| change.swap_in(hunk));
+    let mut texts = swaps.filter(|(old, new)| [old.kind, new.kind] == [TokenKind::Quoted; 2]);
+    texts.find_map(|(old, new)| {
+        let (was, is) = (old.text.trim_matches('"'), new.text.trim_matches('"'));
+        let splice = schedule(prose, was, is).or_else(|| piece(change, prose, was, is))?;
+        let said = &prose.text()[splice.range.clone()];
+        let message = format!("`{}` is now `{}`, but the text still says \"{said}\"", old.text, new.text);
+        Some(Clue::new(Rule::StaleValue, "value-text", message).strong_if(true).repaired(prose, [splice]))
+    })
+}
+
+fn is_in_piece(c: char) -> bool {
+    c.is_alphanumeric() || "_.-".contains(c)
+}
+
+/// The one place where the text has this and nothing longer.
+fn sole_place(text: &str, piece: &str) -> Option<Range<usize>> {
+    let places = text.match_indices(piece).map(|(at, _)| at..at + piece.len());
+    let is_whole = |place: &Range<usize>| {
+        !text[..place.start].trim_suffix("ROLE_").ends_with(is_in_piece)
+            && !text[place.end..].trim_prefix('.').starts_with(is_in_piece)
+    };
+    places.filter(is_whole).exactly_one().ok()
+}
+
+/// `${pool.size:8}` and `hasRole('ADMIN')`, where one piece was swapped.
+fn piece(change: &CodeChange, prose: &Prose, old: &str, new: &str) -> Option<Splice> {
+    let [before, after] = [old, new].map(|text| text.split(|c| !is_in_piece(c)).collect_vec());
+    let swaps = before.iter().zip(&after).filter(|(was, is)| was != is && before.len() == after.len());
+    let (&was, &is) = swaps.exactly_one().ok().filter(|(was, is)| !was.is_empty() && !is.is_empty())?;
+    let is_key = [':', '}'].iter().any(|end| old.contains(&format!("${{{was}{end}"))) && was.contains('.');
+    let is_default = old.contains("${") && old.contains(&format!(":{was}}}"));
+    let is_role = old.contains(&format!("'{was}'")) && !was.contains(char::is_lowercase) && was.len() > 2;
+    let is_lost = change.new.tokens.iter().all(|token| !token.text.split(|c| !is_in_piece(c)).contains(was));
+    let place = sole_place(prose.text(), was).filter(|_| is_lost && sole_place(prose.text(), is).is_none())?;
+    let words = prose.spans.iter().positions(|span| place.contains(&span.start)).collect_vec();
+    let run = *words.first()?..words.last()? + 1;
+    let is_demanded = prose.stems.iter().any(|stem| DEMANDS.contains(&stem.as_str()));
+    let is_meant = is_key || (is_default && values::is_default(prose, &run)) || (is_role && is_demanded);
+    // "8 threads" takes another noun for one.
+    (is_meant && was != "1" && is != "1").then(|| Splice::new(place, is))
+}
+
+/// A cron expression that the text quotes, or whose hour or step it gives.
+fn schedule(prose: &Prose, old: &str, new: &str) -> Option<Splice> {
+    let [before, after] = [old, new].map(|text| text.split(' ').collect_vec());
+    (before.len() == 6 && after.len() == 6 && old.contains('*')).then_some(())?;
+    if let Some(place) = sole_place(prose.text(), old) {
+        return Some(Splice::new(place, new));
+    }
+    let (field, (was, is)) = before.iter().zip(&after).enumerate().filter(|(_, (a, b))| a != b).exactly_one().ok()?;
+    if let (Some((_, was)), Some((_, is))) = (was.split_once('/'), is.split_once('/')) {
+        let unit = words::plural(["second", "minute", "hour"].get(field)?);
+        let place = sole_place(prose.text(), &format!("{was} {unit}")).filter(|_| is != "1")?;
+        let is_step = prose.text()[..place.start].to_lowercase().ends_with("every ");
+        return is_step.then(|| Splice::new(place, format!("{is} {unit}")));
+    }
+    let minute = before[1].parse().ok().filter(|_| field == 2)?;
+    let [was, is] = [was.parse().ok()?, is.parse().ok()?].map(|hour| times_of_day(hour, minute));
+    let is_mended = is.iter().any(|time| sole_place(prose.text(), time).is_some());
+    was.iter()
+        .zip(&is)
+        .find_map(|(was, is)| Some(Splice::new(sole_place(prose.text(), was)?, is)))
+        .filter(|_| !is_mended)
+}
+
+/// The ways to write it, the longer ones first.
+fn times_of_day(hour: u8, minute: u8) -> Vec<String> {
+    let dial = (u32::from(hour) + 11) % 12 + 1;
+    let times = [format!("{dial}:{minute:02}")].into_iter().chain((minute == 0).then(|| dial.to_string()));
+    let halves = if hour < 12 { [" AM", " am", "am", " a.m"] } else { [" PM", " pm", "pm", " p.m"] };
+    let on_the_dial = times.cartesian_product(halves).map(|(time, half)| time + half);
+    on_the_dial.chain([format!("{hour:02}:{minute:02}"), format!("{hour}:{minute:02}")]).collect()
+}
