@@ -64,7 +64,7 @@ pub enum Rule {
     StaleMention,
     /// What the text says about a `null` result or argument no longer holds.
     StaleNull,
-    /// The text promises what is gone: an unchecked exception, a read-only result, a lock, or a case that is no error.
+    /// The text promises what is gone: an unchecked exception, a read-only result, a lock, a wait, or a harmless case.
     StaleBehaviour,
     /// A comment in a method's body uses the old name of a parameter or a local.
     InlineName,

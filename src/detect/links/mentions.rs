@@ -1,13 +1,22 @@
-//! A renamed member's old name in the prose of its file's other comments: "Calls `flushAll()` first."
+//! A renamed member's old name in the prose and the examples of its file's comments: "Calls `flushAll()` first."
+
+use std::ops::Range;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Break;
 use crate::detect::{Fault, Rule};
-use crate::java::{Member, Pair};
+use crate::java::{JavaFile, Member, Pair, erase};
 use crate::javadoc::{Edit, markup};
+use crate::text::is_identifier_char;
 use crate::words;
+
+struct Renamed {
+    name: String,
+    /// The simple names of the classes that have it.
+    owners: Vec<String>,
+}
 
 /// Each fault, with the declaration whose comment has it.
 pub fn check<'a>(pairs: &[Pair<'a>], breaks: &[Break]) -> Vec<(Member<'a>, Fault)> {
@@ -24,7 +33,9 @@ pub fn check<'a>(pairs: &[Pair<'a>], breaks: &[Break]) -> Vec<(Member<'a>, Fault
     let sole_successor = |(old, overloads): (&'_ str, Vec<&Break>)| {
         let successors =
             overloads.iter().map(|broken| Some(&broken.successor.as_ref().filter(|_| broken.is_evident)?.name));
-        Some((old.to_owned(), successors.into_iter().all_equal_value().ok()??.clone()))
+        let name = successors.into_iter().all_equal_value().ok()??.clone();
+        let owners = overloads.iter().filter_map(|broken| broken.owner.rsplit('.').next()).map_into().collect();
+        Some((old.to_owned(), Renamed { name, owners }))
     };
     let mut renamed: FxHashMap<_, _> = by_name.into_iter().filter_map(sole_successor).collect();
     // A key or a column may go on under the old name.
@@ -39,16 +50,19 @@ pub fn check<'a>(pairs: &[Pair<'a>], breaks: &[Break]) -> Vec<(Member<'a>, Fault
     pairs.iter().filter(is_affected).flat_map(faults).collect()
 }
 
-fn stale_names(reader: Pair, renamed: &FxHashMap<String, String>) -> Vec<Fault> {
+fn stale_names(reader: Pair, renamed: &FxHashMap<String, Renamed>) -> Vec<Fault> {
     let Some((before, comment)) = reader.old.comment().zip(reader.new.comment()) else { return Vec::new() };
-    let parts = comment.parts.iter().enumerate();
-    let mut faults = Vec::new();
-    for (index, part) in parts.filter(|(_, part)| part.describes_behaviour() && before.parts.contains(part)) {
+    let (file, mut faults) = (reader.new.file, Vec::new());
+    for (index, part) in comment.parts.iter().enumerate().filter(|(_, part)| before.parts.contains(part)) {
         let names = markup::identifiers(&part.text).into_iter().map(|name| &part.text[name]).unique();
-        // The rules for a method's own name and parameters know those better.
-        let is_own = |name: &&str| reader.old.name == *name || reader.old.parameters.iter().any(|p| p.name == *name);
-        for (old, new) in names.filter(|name| !is_own(name)).filter_map(|name| renamed.get_key_value(name)) {
-            let places = markup::member_mentions(&part.text, old, |word| reader.new.file.uses(word));
+        for (old, Renamed { name: new, owners }) in names.filter_map(|name| renamed.get_key_value(name)) {
+            // The rules for a method's own name and parameters know those better.
+            let is_own = reader.old.name == *old || reader.old.parameters.iter().any(|p| p.name == *old);
+            let mut places =
+                if is_own && part.describes_behaviour() { Vec::new() } else { calls(&part.text, old, owners, file) };
+            if !is_own && part.describes_behaviour() {
+                places.extend(markup::member_mentions(&part.text, old, |word| file.uses(word)));
+            }
             let places = places.into_iter().filter(|place| place.start >= part.description_start());
             let edits = places.map(|place| Edit::replace(index, place, new)).collect_vec();
             if !edits.is_empty() {
@@ -58,4 +72,29 @@ fn stale_names(reader: Pair, renamed: &FxHashMap<String, String>) -> Vec<Fault> 
         }
     }
     faults
+}
+
+/// Where an example calls the method on what is surely one of its `owners`: `Client.builder().retries(3)`.
+fn calls(text: &str, name: &str, owners: &[String], file: &JavaFile) -> Vec<Range<usize>> {
+    let is_on_an_owner = |before: &str| {
+        let before = before.strip_suffix('.')?.trim_end();
+        let mut depth = 0;
+        let receiver = before.trim_end_matches(|c| {
+            depth += i32::from(c == ')') - i32::from(c == '(');
+            depth > 0 || c == '('
+        });
+        let word = receiver.rsplit(|c| !is_identifier_char(c)).next()?;
+        let results =
+            file.members().filter(|member| member.name == word).filter_map(|member| member.returns().map(erase));
+        let results = results.filter(|_| receiver.len() < before.len()).collect_vec();
+        let is_it =
+            |owner: &String| owner == word || results.contains(owner) || text.contains(&format!("{owner} {word} ="));
+        owners.iter().any(is_it).then_some(())
+    };
+    let is_call = |place: &Range<usize>| {
+        text[place.clone()] == *name
+            && text[place.end..].starts_with('(')
+            && is_on_an_owner(&text[..place.start]).is_some()
+    };
+    markup::identifiers(text).into_iter().filter(is_call).collect()
 }
