@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Fault, Rule};
 use crate::java::{CodeChange, Member, Token, TokenKind};
-use crate::javadoc::markup;
+use crate::javadoc::{markup, mentions};
 use crate::text::{self, Splice};
 
 pub struct InlineFault {
@@ -51,7 +51,7 @@ pub fn check(change: &CodeChange) -> Vec<InlineFault> {
             return None;
         }
         let mentions = renames.iter().flat_map(|&(old, new)| {
-            markup::variable_mentions(written, old, |word| change.old.has(word))
+            mentions::of_variable(written, old, |word| change.old.has(word))
                 .into_iter()
                 .map(move |range| (old, Splice::new(range, new)))
         });

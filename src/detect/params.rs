@@ -2,7 +2,7 @@
 
 use super::{Case, Fault, Need, Rule, prose};
 use crate::java::{CodeToken, Kind, ListChange, Parameter, Role, Successor};
-use crate::javadoc::{Edit, Prose, markup};
+use crate::javadoc::{Edit, Prose, mentions};
 use crate::propose::editor;
 use crate::words;
 
@@ -110,7 +110,7 @@ impl List<'_> {
         let parts = case.comment.parts.iter().enumerate().filter(|(_, part)| part.describes_behaviour());
         let edits = parts.flat_map(|(index, part)| {
             let example = part.text.find("<pre").unwrap_or(part.text.len());
-            let mentions = markup::variable_mentions(&part.text, old, |word| case.change.old.has(word)).into_iter();
+            let mentions = mentions::of_variable(&part.text, old, |word| case.change.old.has(word)).into_iter();
             let described = mentions.filter(move |range| (part.description_start()..example).contains(&range.start));
             let splices = described.flat_map(|range| editor::renamed(&part.text, range, new)).collect::<Vec<_>>();
             splices.into_iter().map(move |splice| Edit::Splice { part: index, splice })

@@ -72,10 +72,8 @@ impl Engine {
             }
         }
         for (part, said) in parts.iter().zip(said).filter(|_| is_untouched) {
-            // Past the summary, a sentence mostly uses a plain word for something else.
-            let is_near = part.subject.prose.part.tag().is_some() || part.subject.prose.part.category() == "summary";
-            let mut clues = flagged.iter().filter(|clue| is_near || clue.name.is_some());
-            let echoed = clues.find(|clue| clue.word.clone().is_some_and(|word| said.contains(&(clue.rule, word))));
+            let echoed =
+                flagged.iter().find(|clue| clue.word.clone().is_some_and(|word| said.contains(&(clue.rule, word))));
             if let Some(clue) = echoed.filter(|_| faults.iter().all(|fault| !fault.covers(part.index))) {
                 let fault = Fault { is_echo: true, confidence: 0.0, ..Fault::likely(clue.rule, clue.message.clone()) };
                 faults.push(fault.needing(Need::Rewording(part.index)));

@@ -1,19 +1,12 @@
-//! The markup inside one part's text: code spans, names and HTML.
+//! The markup inside one part's text: code spans and HTML.
 
 use std::ops::Range;
 
-use super::references::{self, Reference};
 use crate::text::is_identifier_char;
 use crate::words;
 
-const SPANS: &[(&str, &str)] =
+pub(super) const SPANS: &[(&str, &str)] =
     &[("{@code ", "}"), ("{@literal ", "}"), ("<code>", "</code>"), ("<tt>", "</tt>"), ("<var>", "</var>"), ("`", "`")];
-/// Older Javadoc sets a parameter's name in italics or bold; anything longer in them is prose.
-const NAME_SPANS: &[(&str, &str)] = &[("<i>", "</i>"), ("<em>", "</em>"), ("<b>", "</b>"), ("'", "'"), ("\"", "\"")];
-/// Things that often share a parameter's name, and keep theirs: "the `limit` query parameter".
-const NAMESAKES: &[&str] =
-    &["field", "property", "header", "column", "attribute", "query parameter", "request parameter"];
-const SQL: &[&str] = &["SELECT", "FROM", "WHERE", "UPDATE", "SET", "INSERT", "INTO", "DELETE", "ORDER", "BY"];
 
 /// The contents of the code spans, in order.
 pub fn code_spans(text: &str) -> Vec<Range<usize>> {
@@ -42,109 +35,6 @@ pub fn identifiers(text: &str) -> Vec<Range<usize>> {
         }
     }
     found
-}
-
-/// Where the text surely speaks of the variable `name`, and not of an English word or a member with that name.
-pub fn variable_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
-    if !text.contains(name) {
-        return Vec::new();
-    }
-    let (spans, references) = (code_spans(text), references::members(text));
-    let is_mention = |range: &Range<usize>| {
-        let (before, after) = (&text[..range.start], &text[range.end..]);
-        let span =
-            spans.get(spans.partition_point(|span| span.end <= range.start)).filter(|span| span.start <= range.start);
-        let in_string = match span {
-            Some(span) => {
-                text[span.start..range.start].matches('"').count() % 2 == 1
-                    || (before.ends_with('\'') && after.starts_with('\''))
-            }
-            None => before
-                .strip_suffix('"')
-                .is_some_and(|before| code_has(&format!("\"{name}\"")) || introduces_a_namesake(before)),
-        };
-        // A path, a command, an option, an annotation or a file name is no expression, whatever words it has.
-        let is_other_code = span.is_some_and(|span| {
-            let extension = after
-                .strip_prefix('.')
-                .map(|rest| rest.split(|c| !is_identifier_char(c) && c != '(').next().unwrap_or_default());
-            let is_file = extension.is_some_and(|end| {
-                (2..=4).contains(&end.len()) && !end.contains('(') && end != "size" || end == "properties"
-            });
-            let rest = text[range.end.min(span.end)..span.end].strip_prefix(' ').unwrap_or_default();
-            let next = rest.trim_start_matches('-').split(|c| !is_identifier_char(c)).next().unwrap_or_default();
-            let is_operand = code_has(next)
-                || (!rest.starts_with('-') && (words::is_filler(next) || ["instanceof", "mod", "div"].contains(&next)));
-            let is_command =
-                range.start == span.start && name.len() > 2 && next.starts_with(char::is_lowercase) && !is_operand;
-            is_command
-                || text[span.clone()].starts_with(['/', '@'])
-                || text[span.clone()].contains("://")
-                || text[span.clone()]
-                    .split_once(" /")
-                    .is_some_and(|(verb, _)| verb.len() > 2 && verb.chars().all(|c| c.is_ascii_uppercase()))
-                || text[span.clone()].split(' ').filter(|word| SQL.contains(word)).count() > 1
-                || before.ends_with("--")
-                || before.ends_with('?')
-                || is_file
-        });
-        // `end-start` is a difference, and `retry-limit` a name of something else.
-        let joined = [
-            before.strip_suffix('-').and_then(|rest| rest.rsplit(|c| !is_identifier_char(c)).next()),
-            after.strip_prefix('-').and_then(|rest| rest.split(|c| !is_identifier_char(c)).next()),
-        ];
-        let is_compound = span.is_some()
-            && joined.into_iter().flatten().any(|word| word.starts_with(char::is_alphabetic) && !code_has(word));
-        let is_member = before.ends_with(['.', '#', '@', '/', '&']) || after.starts_with('(') || is_namesake(after);
-        let is_html = before.ends_with('<') && after.starts_with('>') && name.contains(char::is_lowercase);
-        let emphasised = NAME_SPANS.iter().any(|(open, close)| before.ends_with(open) && after.starts_with(close));
-        let in_reference = last_before(&references, range.start).is_some_and(|link| range.start < link.range.end);
-        let is_code = span.is_some() || emphasised || is_plainly_code(name);
-        is_code && !(is_member || is_other_code || is_compound || is_html || in_string || in_reference)
-    };
-    identifiers(text).into_iter().filter(|range| text[range.clone()] == *name).filter(is_mention).collect()
-}
-
-/// Where the text surely speaks of its own class's field or method `name`, outside a link.
-pub fn member_mentions(text: &str, name: &str, code_has: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
-    let (spans, links) = (code_spans(text), references::members(text));
-    let is_call = |range: &Range<usize>| {
-        text[range.clone()] == *name
-            && text[range.end..].starts_with('(')
-            && !text[..range.start].ends_with(['.', '#', '"', '/'])
-            && (words::looks_like_code(name) || spans.binary_search_by_key(&range.start, |span| span.start).is_ok())
-    };
-    let is_own = |range: &Range<usize>| {
-        let before = &text[..range.start];
-        let unmarked = SPANS.iter().find_map(|(open, _)| before.strip_suffix(open)).unwrap_or(before);
-        let link = last_before(&links, range.start);
-        !["::", "'s ", "?", "--"].iter().any(|mark| unmarked.ends_with(mark))
-            && link.is_none_or(|link| link.range.end.max(link.label.end) <= range.start)
-    };
-    let plain = if is_plainly_code(name) { variable_mentions(text, name, code_has) } else { Vec::new() };
-    identifiers(text).into_iter().filter(is_call).chain(plain).filter(is_own).collect()
-}
-
-/// A short word in capitals is as often an acronym as a constant.
-fn is_plainly_code(name: &str) -> bool {
-    words::looks_like_code(name) || (name.len() > 5 && name.chars().all(|c| c.is_ascii_uppercase()))
-}
-
-fn last_before(links: &[Reference], at: usize) -> Option<&Reference> {
-    links[..links.partition_point(|link| link.range.start <= at)].last()
-}
-
-/// "The JSON key is"
-fn introduces_a_namesake(before: &str) -> bool {
-    let before = before.trim_end().trim_suffix(" is").trim_suffix(" named").trim_suffix(" called");
-    NAMESAKES.iter().chain(&["key"]).any(|noun| before.ends_with(noun))
-}
-
-/// Whether the text after a name makes it something else than a variable.
-pub fn is_namesake(after: &str) -> bool {
-    let unmarked = SPANS.iter().find_map(|(_, close)| after.strip_prefix(close)).unwrap_or(after);
-    let mut rests = NAMESAKES.iter().filter_map(|noun| unmarked.strip_prefix(' ')?.strip_prefix(noun));
-    rests.any(|rest| !rest.starts_with(char::is_alphanumeric))
 }
 
 /// The ranges that are markup and say nothing: HTML tags, entities, and the names of inline tags.

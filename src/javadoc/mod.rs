@@ -3,6 +3,7 @@
 mod edit;
 mod layout;
 pub mod markup;
+pub mod mentions;
 mod parts;
 mod prose;
 pub mod references;

@@ -5,7 +5,7 @@
 //!
 //! `fixed`, `offered` and `stopped` are certain: with a plain fix, with a pinned repair that needs judgement, and with
 //! neither. `suggested` and `flagged` are likely, with and without a pinned repair. `silent` has no finding, `advisory`
-//! none that blocks, and `unmended` no suggestion.
+//! none that blocks, and `unmended` a finding without a suggestion.
 
 use crate::support::{Repo, project};
 
@@ -64,11 +64,7 @@ fn run(file: &str) {
         );
         assert!(kind != "unmended" || check.json()["findings"][0]["suggestion"].is_null(), "{}", check.stdout);
         assert_eq!(check.json()["skipped"], serde_json::json!([]));
-        assert!(
-            kind == "advisory" || kind == "unmended" || check.findings().is_empty() == (kind == "silent"),
-            "{}",
-            check.stdout
-        );
+        assert!(kind == "advisory" || check.findings().is_empty() == (kind == "silent"), "{}", check.stdout);
 
         repo.sh("docmend fix");
         assert!(kind == "fixed" || repo.bytes("Pool.java") == after, "`fix` changed the file");

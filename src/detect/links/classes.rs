@@ -9,6 +9,7 @@ use crate::detect::Fault;
 use crate::git::Origin;
 use crate::java::{JavaFile, Lineage, Member, Pair, Visibility};
 use crate::javadoc::{Comment, Edit, markup, references};
+use crate::propose::editor;
 use crate::rule::Rule;
 use crate::words;
 
@@ -177,7 +178,7 @@ impl LostClass {
         let constructor = constructor.filter(|rest| !rest.starts_with(crate::text::is_identifier_char));
         let constructor = constructor.map(|rest| written.end + 1..text.len() - rest.len());
         let edits = itertools::chain(
-            [Edit::replace(part, range.clone(), &spelled)],
+            editor::renamed(text, range.clone(), &spelled).into_iter().map(|splice| Edit::Splice { part, splice }),
             constructor.map(|range| Edit::replace(part, range, new.simple())),
         );
         // A nested class cannot have been copied to live on in a file of its own.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Break;
 use crate::detect::{Fault, Rule};
 use crate::java::{JavaFile, Member, Pair, erase};
-use crate::javadoc::{Edit, markup};
+use crate::javadoc::{Edit, markup, mentions};
 use crate::text::is_identifier_char;
 use crate::words;
 
@@ -61,7 +61,7 @@ fn stale_names(reader: Pair, renamed: &FxHashMap<String, Renamed>) -> Vec<Fault>
             let mut places =
                 if is_own && part.describes_behaviour() { Vec::new() } else { calls(&part.text, old, owners, file) };
             if !is_own && part.describes_behaviour() {
-                places.extend(markup::member_mentions(&part.text, old, |word| file.uses(word)));
+                places.extend(mentions::of_member(&part.text, old, |word| file.uses(word)));
             }
             let places = places.into_iter().filter(|place| place.start >= part.description_start());
             let edits = places.map(|place| Edit::replace(index, place, new)).collect_vec();

@@ -182,6 +182,10 @@ fn amounts(side: &Side) -> Vec<Amount> {
         }
         let name = match (back(1), text(end), text(end + 2)) {
             (_, ",", ".") => text(end + 3),
+            // `fixedRate = 5, timeUnit = MINUTES`
+            (_, ",", "=") if text(end + 1).to_lowercase().ends_with("unit") => {
+                text(if text(end + 4) == "." { end + 5 } else { end + 3 })
+            }
             (_, ",", ")") if text(end + 1).starts_with(char::is_uppercase) => text(end + 1),
             // `SECONDS.toMillis(30)`
             ("(", ")", _) if back(2).starts_with("to") => back(4),

@@ -23,7 +23,11 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         let splice = schedule(prose, was, is).or_else(|| piece(change, prose, was, is))?;
         let said = &prose.text()[splice.range.clone()];
         let message = format!("`{}` is now `{}`, but the text still says \"{said}\"", old.text, new.text);
-        Some(Clue::new(Rule::StaleValue, "value-text", message).strong_if(true).repaired(prose, [splice]))
+        let clue = Clue::new(Rule::StaleValue, "value-text", message).strong_if(true);
+        let is_evening = |time: &str| time.to_lowercase().contains('p');
+        let tells_the_half = ["night", "nightly", "morning", "afternoon", "evening"].iter().any(|half| prose.has(half));
+        let is_other_half = tells_the_half && is_evening(said) != is_evening(&splice.text);
+        Some(if is_other_half { clue.beyond_an_edit() } else { clue.repaired(prose, [splice]) })
     })
 }
 

@@ -30,11 +30,21 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let (refused, refuses) = (refuses_zero(&change.old, name)?, refuses_zero(&change.new, name)?);
     let (stale, right) = if refuses { (taking, refusing) } else { (refusing, taking) };
     let said = |phrases: &[&str]| phrases.iter().find_map(|phrase| prose.find(&words::stems(phrase)).pop());
-    let run = said(stale).filter(|run| refused != refuses && said(right).is_none_or(|other| other.end < run.end))?;
+    (refused != refuses).then_some(())?;
+    let clue = |message| Clue::new(Rule::StaleValue, "value-small", message).strong_if(true);
+    let gives_it_a_meaning = prose.stems.array_windows().any(|[zero, verb]| {
+        ["zero", "0"].contains(&&**zero) && ["disable", "mean", "turn", "for", "to"].contains(&&**verb)
+    });
+    if refuses && gives_it_a_meaning && prose.part.tag() == Some("param") && !prose.has("from") && !prose.has("than") {
+        return Some(
+            clue(format!("zero is now refused for `{name}`, but the text gives it a meaning")).beyond_an_edit(),
+        );
+    }
+    let run = said(stale).filter(|run| said(right).is_none_or(|other| other.end < run.end))?;
     let (bytes, verb) = (prose.bytes(&run), if refuses { "refused" } else { "taken" });
     let message = format!("zero is now {verb} for `{name}`, but the text says \"{}\"", &prose.text()[bytes.clone()]);
     let splice = Splice::new(bytes, words::capitalize_like(right[0], prose.word(run.start)));
-    Some(Clue::new(Rule::StaleValue, "value-small", message).strong_if(true).repaired(prose, [splice]))
+    Some(clue(message).repaired(prose, [splice]))
 }
 
 /// By the one comparison of the name, if that guards a `throw`.

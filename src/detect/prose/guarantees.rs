@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::{Clue, speaks_of_result};
+use super::{Clue, may_give_minus_one, speaks_of_result};
 use crate::diff::Hunk;
 use crate::java::{CodeChange, Shape, Side};
 use crate::javadoc::Prose;
@@ -93,7 +93,11 @@ fn awaited(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let is_deferred = Shape::of(old) != Shape::Deferred && Shape::of(new) == Shape::Deferred;
     let waited = change.deleted().any(|token| ["join", "get", "block", "await"].contains(&token.text));
     let phrases = ["blocks until", "blocking until", "waits until", "waits for", "synchronously"];
-    let said = phrases.iter().find(|phrase| !prose.find(&words::stems(phrase)).is_empty())?;
+    // "The worker waits for a connection" goes on doing so.
+    let is_own = |run: &Range<usize>| {
+        run.start == 0 || run.len() == 1 || prose.follows(run.start, &["and", "then", "method", "call", "it"])
+    };
+    let said = phrases.iter().find(|phrase| prose.find(&words::stems(phrase)).iter().any(is_own))?;
     let message = format!("the text says \"{said}\", but the method now returns a `{new}` without waiting");
     (is_deferred && waited && !words::is_negated(prose.text()))
         .then(|| Clue::new(Rule::StaleBehaviour, "lock-gone", message).beyond_an_edit())
@@ -115,7 +119,11 @@ fn tolerated(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         };
         // `return found;` may give the same value.
         let returns = change.new.tokens.iter().filter(|token| token.text == "return").count();
-        let is_only_way = value != "false" || returns == 1 && change.new.has_sequence(&["return", "true", ";"]);
+        let is_only_way = match &*value {
+            "false" => returns == 1 && change.new.has_sequence(&["return", "true", ";"]),
+            "-1" => !may_give_minus_one(&change.new),
+            _ => true,
+        };
         let is_gone = !change.new.has_sequence(&[&statement[..], &[";"]].concat());
         (is_said && is_gone && is_only_way && !prose.has("throw")).then(|| format!("return {value}"))
     };

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Clue, StillUsed};
 use crate::java::{CodeChange, Role, TokenKind};
-use crate::javadoc::{Prose, markup, references};
+use crate::javadoc::{Prose, mentions, references};
 use crate::rule::Rule;
 use crate::words;
 
@@ -15,7 +15,7 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
         let clue = |kind| {
             Clue::new(Rule::StaleMention, kind, format!("the text speaks of `{name}`, which is no longer a parameter"))
         };
-        if !markup::variable_mentions(prose.text(), name, |word| change.old.has(word)).is_empty() {
+        if !mentions::of_variable(prose.text(), name, |word| change.old.has(word)).is_empty() {
             // The rule for parameters deals with a plain rename.
             clues.extend((!is_rename).then(|| clue("parameter-named").strong_if(!change.new.has(name))));
         } else if !prose.find(&words::stems(name)).is_empty()

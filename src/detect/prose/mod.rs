@@ -21,7 +21,7 @@ mod units;
 mod values;
 
 use super::Rule;
-use crate::java::CodeChange;
+use crate::java::{CodeChange, Side};
 use crate::javadoc::Prose;
 use crate::propose::editor;
 use crate::text::Splice;
@@ -173,6 +173,15 @@ fn speaks_of_result(prose: &Prose) -> bool {
 }
 
 /// Past the summary, "an admin user" is not the user that the method is about.
-fn is_another(prose: &Prose, word: usize) -> bool {
-    prose.part.category() == "sentence" && word > 0 && prose.follows(word - 1, &["a", "an"]) && !prose.is_in_code(word)
+fn is_another(change: &CodeChange, prose: &Prose, word: usize) -> bool {
+    let is_foreign = |stem: &String| !words::is_filler(stem) && change.word(stem).old.is_none();
+    prose.part.category() == "sentence"
+        && prose.stems[..word].last().is_some_and(is_foreign)
+        && prose.follows(word - 1, &["a", "an"])
+        && !prose.is_in_code(word)
+}
+
+/// By the literal, or by a call that is known for that result.
+fn may_give_minus_one(side: &Side) -> bool {
+    ["-1", "indexOf", "lastIndexOf", "read", "compare", "compareTo", "signum"].iter().any(|token| side.has(token))
 }

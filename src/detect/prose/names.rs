@@ -36,7 +36,9 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     let (before, after) = (words::stems(old), words::stems(new));
     let from_hunk = |hunk: diff::Hunk| {
         let (lost, gained) = (&before[hunk.old.clone()], &after[hunk.new]);
-        let has = |stem: &str| prose.stems.iter().enumerate().any(|(at, word)| word == stem && !is_another(prose, at));
+        let has = |stem: &str| {
+            prose.stems.iter().enumerate().any(|(at, word)| word == stem && !is_another(change, prose, at))
+        };
         let is_said = |stem: &&String| has(stem) && !words::is_filler(stem) && !after.contains(stem);
         let word = lost.iter().find(is_said)?;
         let says_new_too = gained.iter().any(|stem| prose.has(stem));

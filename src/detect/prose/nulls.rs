@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Clue, speaks_of_result};
+use super::{Clue, may_give_minus_one, speaks_of_result};
 use crate::diff::Hunk;
 use crate::java::{CodeChange, CodeToken, Role, Shape, Side, erase};
 use crate::javadoc::Prose;
@@ -61,6 +61,8 @@ struct Promise {
 impl Promise {
     fn of(prose: &Prose) -> Option<Self> {
         let at = prose.stems.iter().position(|stem| stem == "null").filter(|_| speaks_of_result(prose))?;
+        // "Unlike `Map.get`, which returns null" is about another method.
+        (!prose.stems[..at].iter().any(|stem| stem == "unlike")).then_some(())?;
         let before = prose.stems[..at].iter().rev().find(|word| !["be", "return", "a"].contains(&word.as_str()));
         let is_of_something_else = (at > 0 && ["is", "are", "t"].contains(&&*prose.stems[at - 1]))
             || prose
@@ -137,7 +139,7 @@ fn null_gone(change: &CodeChange, prose: &Prose, promise: &Promise) -> Option<Cl
 
 /// Cuts ", or null if there is none" from the end of the text.
 fn without_alternative(prose: &Prose, null: usize) -> Option<Splice> {
-    let (text, or) = (prose.text(), prose.spans[null - 1].start);
+    let (text, or) = (prose.text(), prose.spans[null.checked_sub(1)?].start);
     let clause = or..text.trim_end_matches('.').len();
     let is_last = !text[clause.clone()].contains([',', ';', '(', ')', '<']) && !text[clause.clone()].contains(". ");
     let has_its_condition = prose.stems.get(null + 1).is_some_and(|next| ["if", "when"].contains(&&**next));
@@ -210,7 +212,7 @@ fn empty_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
 /// "or -1 if there is none", where that very statement now returns `null` or an empty optional.
 pub fn sentinel_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let (at, _) = prose.text().match_indices("-1").exactly_one().ok()?;
-    let is_gone = change.old.has_sequence(&["return", "-1", ";"]) && !change.new.has("-1");
+    let is_gone = change.old.has_sequence(&["return", "-1", ";"]) && !may_give_minus_one(&change.new);
     (is_gone && speaks_of_result(prose) && prose.states("-1") && !prose.has("null")).then_some(())?;
     let (now, value) = match empty_value(change) {
         Some(value) => ("an empty value", format!("an empty {value}")),
@@ -219,5 +221,9 @@ pub fn sentinel_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     };
     let message = format!("the text promises `-1`, but the method now returns {now} in its place");
     let splice = Splice::new(editor::with_markup(prose.text(), at..at + "-1".len()), value);
-    Some(Clue::new(Rule::StaleNull, "null-new", message).strong_if(true).swap_if(true).repaired(prose, [splice]))
+    let lead = words::split(&prose.text()[..splice.range.start]).pop();
+    let clue = Clue::new(Rule::StaleNull, "null-new", message).strong_if(true).swap_if(true);
+    // "A negative value (-1)" says it twice.
+    let is_alternative = lead.is_some_and(|word| ["or", "return", "returns", "otherwise"].contains(&&*word));
+    Some(if is_alternative { clue.repaired(prose, [splice]) } else { clue.beyond_an_edit() })
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Clue;
-use crate::java::{CodeChange, Side};
+use crate::java::{CodeChange, CodeToken, Side};
 use crate::javadoc::Prose;
 use crate::rule::Rule;
 use crate::text::Splice;
@@ -41,6 +41,9 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let (was, is, _) = stale.first()?;
     let message = format!("the method now answers {is} in place of {was}, but the text still says \"{was}\"");
     let clue = Clue::new(Rule::StaleValue, "value-number", message).strong_if(true);
+    if gained.contains(&("204", "No Content")) && prose.has("with") {
+        return Some(clue.beyond_an_edit());
+    }
     Some(clue.repaired(prose, stale.into_iter().flat_map(|(_, _, splices)| splices)))
 }
 
@@ -68,7 +71,13 @@ fn swap(prose: &Prose, (was, old_name): Status, (is, new_name): Status) -> Optio
 
 /// In the order of the code.
 fn statuses(side: &Side) -> Vec<Status> {
-    let members = side.tokens.array_windows().filter(|[owner, dot, _]| OWNERS.contains(&owner.text) && dot.text == ".");
-    let names = members.map(|[_, _, member]| words::split(member.text.trim_prefix("SC_")));
-    names.filter_map(|name| STATUSES.iter().find(|(_, known)| words::split(known) == name)).copied().unique().collect()
+    let status = |tokens: &[CodeToken; 3]| match tokens.each_ref().map(|token| token.text) {
+        [owner, ".", member] if OWNERS.contains(&owner) => {
+            let name = words::split(member.trim_prefix("SC_"));
+            STATUSES.iter().find(|(_, known)| words::split(known) == name)
+        }
+        ["status" | "setStatus" | "sendError", "(", number] => STATUSES.iter().find(|(known, _)| *known == number),
+        _ => None,
+    };
+    side.tokens.array_windows().filter_map(status).copied().unique().collect()
 }

@@ -138,8 +138,8 @@ impl Retyping<'_> {
             [words::stems(new), words::stems(if self.parameter.is_some() { name.trim_prefix("set") } else { name })]
                 .concat();
         let mut lost_stems = lost.iter().flat_map(|name| words::stems(name));
-        let word =
-            lost_stems.find(|stem| says_as_a_type(prose, stem) && !new_stems.contains(stem) && !words::is_filler(stem));
+        let word = lost_stems
+            .find(|stem| says_as_a_type(change, prose, stem) && !new_stems.contains(stem) && !words::is_filler(stem));
         let is_contradicted = is_topic && self.is_contradicted(word.as_deref());
         let reshaped = ["result-shape", "param-shape"];
         match word {
@@ -161,7 +161,9 @@ impl Retyping<'_> {
                     && word == kinds[0].to_lowercase()
                     && prose.find(&[word.clone(), "of".to_owned()]).len() == 1;
                 if is_topic && is_other_kind {
-                    return Some(clue.arguable_if(true).strong_if(true));
+                    let tells_of_those = ["order", "ordered", "duplicate"].iter().any(|stem| prose.has(stem));
+                    let clue = clue.arguable_if(true).strong_if(true);
+                    return Some(if tells_of_those && kinds[1] == "Set" { clue.beyond_an_edit() } else { clue });
                 }
                 Some(clue.strong_if(is_contradicted || is_other_number).swap_if(is_other_number))
             }
@@ -230,13 +232,13 @@ fn as_collection(prose: &Prose, ty: &str) -> Vec<Splice> {
 }
 
 /// "Lists the hosts on the allow list" has a verb, and another list.
-fn says_as_a_type(prose: &Prose, stem: &str) -> bool {
+fn says_as_a_type(change: &CodeChange, prose: &Prose, stem: &str) -> bool {
     let is_container = ["list", "set", "map", "queue", "stream"].contains(&stem);
     let is_verb =
         |at: usize| at == 0 && prose.part.tag().is_none() && !prose.stems.get(1).is_some_and(|next| next == "of");
     let is_a_place = |at: usize| at > 2 && prose.stems[at - 2] == "the" && prose.follows(at - 2, &["on", "in", "from"]);
     let is_type = |at: usize| {
-        !prose.is_idiom(at) && !if is_container { is_verb(at) || is_a_place(at) } else { is_another(prose, at) }
+        !prose.is_idiom(at) && !if is_container { is_verb(at) || is_a_place(at) } else { is_another(change, prose, at) }
     };
     prose.stems.iter().enumerate().any(|(at, word)| word == stem && is_type(at))
 }

@@ -35,7 +35,11 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
             is_stated_default && key.is_some_and(|key| key.text.eq_ignore_ascii_case("defaultValue"));
         // A variable only starts with its value, and the others keep their meaning.
         let is_variable = change.pair.new.kind == Kind::Field && change.pair.new.name.contains(char::is_lowercase);
+        let is_constant = old.kind == TokenKind::Word && !old.text.contains(char::is_lowercase);
+        let is_start = ["default", "initial", "initially", "start"].iter().any(|stem| prose.has(stem));
         if change.old.has_sequence(&["new", old.text])
+            || (is_constant && is_variable && !is_start)
+            || (is_constant && is_in_header && stated.iter().all(|run| prose.follows(run.start, &["is", "are", "be"])))
             || (is_variable && !is_stated_default && stated.iter().all(|run| is_explained(prose, run)))
             || is_capacity(&change.old.tokens[..hunk.old.start])
             || (old.kind == TokenKind::Quoted && is_in_header && change.pair.new.is_callable() && !is_annotated_default)

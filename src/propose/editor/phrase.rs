@@ -80,7 +80,10 @@ pub fn replace(prose: &Prose, run: &Range<usize>, old: &str, new: &str) -> Vec<S
 
 /// Puts one identifier for another, and turns an "a" or "an" before it to fit.
 pub fn renamed(text: &str, name: Range<usize>, new: &str) -> Vec<Splice> {
-    let article = |name: &str| words::article(words::spans(name).first().map_or(name, |first| &name[first.clone()]));
+    let article = |name: &str| {
+        let name = name.rsplit('.').next().unwrap_or(name);
+        words::article(words::spans(name).first().map_or(name, |first| &name[first.clone()]))
+    };
     let before = &text[..name.start];
     let before = OPENERS.iter().find_map(|open| before.strip_suffix(open)).unwrap_or(before);
     let end = before.trim_suffix(' ').len();

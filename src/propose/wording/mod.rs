@@ -9,7 +9,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::java::{JavaFile, Kind, Member, erase};
-use crate::javadoc::{Comment, Part, markup};
+use crate::javadoc::{Comment, Part, markup, mentions};
 use crate::words;
 use habit::Habit;
 
@@ -38,7 +38,7 @@ impl Index {
         for (member, comment) in file.members().filter_map(|member| Some((member, member.comment()?))) {
             let mut add = |head: String, text: &str, ty: &str| {
                 let is_mentioned = |name: &&String| {
-                    !head.ends_with(name.as_str()) && !markup::variable_mentions(text, name, |_| true).is_empty()
+                    !head.ends_with(name.as_str()) && !mentions::of_variable(text, name, |_| true).is_empty()
                 };
                 let mentions = member.parameters.iter().map(|p| &p.name).filter(is_mentioned).cloned().collect();
                 if !text.is_empty() && text.split(' ').count() <= MAX_WORDS && !text.contains("{@inheritDoc") {
