@@ -66,6 +66,11 @@ impl Repository {
         if folder != Path::new(".") {
             command.current_dir(folder);
         }
+        for (variable, path) in [("GIT_DIR", &self.git_dir), ("GIT_WORK_TREE", &self.root)] {
+            if folder != self.start && std::env::var_os(variable).is_some() {
+                command.env(variable, path);
+            }
+        }
         // Some editors set these, and they would make `*.java` match nothing.
         for variable in ["GIT_LITERAL_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_GLOB_PATHSPECS"] {
             command.env_remove(variable);

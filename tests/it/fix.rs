@@ -177,3 +177,10 @@ fn a_file_with_a_working_tree_encoding_is_mended_in_that_encoding() {
         assert_eq!(repo.bytes("a/Pool.java"), saved(mended()), "{name}: {line}");
     }
 }
+
+#[test]
+fn works_from_a_folder_that_names_its_repository_by_relative_paths() {
+    let repo = Repo::staging(before(), stale());
+    repo.sh("mkdir a && cd a && GIT_DIR=../.git GIT_WORK_TREE=.. docmend fix").exits(0);
+    assert_eq!([repo.read("Pool.java"), repo.git(&["show", ":Pool.java"])], [mended(), mended()]);
+}

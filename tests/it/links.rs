@@ -149,6 +149,16 @@ fn to_a_deleted_class_may_mean_the_jdks_now_and_are_not_given_to_a_stranger() {
 }
 
 #[test]
+fn to_a_class_that_a_merged_branch_deleted_are_not_the_merges_doing() {
+    let repo = Repo::new();
+    repo.write("a/User.java", user("package a;", "Pool"));
+    repo.commit("a/Pool.java", POOL);
+    repo.sh("git checkout -qb side && git rm -q a/Pool.java && docmend check").says("link-broken");
+    repo.sh("git commit -qm drop && git checkout -q main && git merge -q --no-ff --no-commit side").exits(0);
+    assert_eq!(repo.check().findings(), [""; 0]);
+}
+
+#[test]
 fn to_a_moved_class_get_its_package_where_they_need_it() {
     let users = [
         ("a/Stays.java", "package a;", "TaskPool", "b.TaskPool"),
