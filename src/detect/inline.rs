@@ -47,7 +47,10 @@ pub fn check(change: &CodeChange) -> Vec<InlineFault> {
         let written = comment.text(&new.file.text);
         // Code that is commented out is a record of what was, and a comment that is new knows the new name.
         let is_code = written.trim_end_matches(['/', '*', ' ']).ends_with([';', '{', '}']);
-        if is_code || !before.contains(written.trim_end()) {
+        // `/* size= */` names the parameter of the method that is called.
+        let inside = written.strip_circumfix("/*", "*/").map(|inside| inside.trim().trim_suffix('=').trim_end());
+        let is_label = inside.is_some_and(|inside| inside.chars().all(text::is_identifier_char));
+        if is_code || is_label || !before.contains(written.trim_end()) {
             return None;
         }
         let mentions = renames.iter().flat_map(|&(old, new)| {
@@ -88,5 +91,5 @@ fn renames<'a>(change: &'a CodeChange) -> Vec<(&'a str, &'a str)> {
         (is_declaration && new.kind == TokenKind::Word && !change.old.has(new.text)).then_some((old.text, new.text))
     };
     let all = parameters.chain(change.hunks.iter().filter_map(local));
-    all.filter(|(old, _)| !change.new.has(old)).unique_by(|&(old, _)| old).collect()
+    all.filter(|(old, new)| !change.new.has(old) && *new != "_").unique_by(|&(old, _)| old).collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::layout::{self, Line, Word};
-use super::{Comment, Part, PartKind};
+use super::{Comment, Part, PartKind, markdown};
 use crate::diff::{self, Op};
 use crate::text::{self, Splice};
 
@@ -96,6 +96,8 @@ impl Comment {
     /// The comment's text after the edits; empty if they take its last word. Of two edits that clash, the first wins.
     pub fn edited<'a>(&self, edits: impl IntoIterator<Item = &'a Edit>, style: &Style) -> String {
         let (mut comment, style) = (self.clone(), &style.at(&self.text()));
+        let has_inline_tags = !self.is_markdown || self.parts.iter().any(|part| part.text.contains("{@"));
+        let spelled = |text: &str| if has_inline_tags { text.to_owned() } else { markdown::respelled(text) };
         let mut splices: BTreeMap<usize, Vec<&Splice>> = BTreeMap::new();
         let mut removed = Vec::new();
         for edit in edits {
@@ -107,11 +109,11 @@ impl Comment {
                     }
                 }
                 Edit::Remove { part } => removed.push(*part),
-                Edit::AddTag { text, before } => comment.add_tag(text, *before, self, style),
+                Edit::AddTag { text, before } => comment.add_tag(&spelled(text), *before, self, style),
             }
         }
         for (part, splices) in splices.into_iter().filter(|(part, _)| !removed.contains(part)) {
-            comment.set_words(part, &text::splice(&self.parts[part].text, splices));
+            comment.set_words(part, &spelled(&text::splice(&self.parts[part].text, splices)));
             comment.realign(part, self);
         }
         removed.into_iter().for_each(|part| comment.set_words(part, ""));

@@ -2,6 +2,7 @@
 
 mod edit;
 mod layout;
+pub mod markdown;
 pub mod markup;
 pub mod mentions;
 mod parts;

@@ -1,6 +1,7 @@
 //! Divides a comment into parts: sentences, code blocks and tags.
 
 use super::layout::Line;
+use super::markdown;
 use crate::text::is_identifier_char;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -98,7 +99,18 @@ fn divide(lines: &mut [Line], is_markdown: bool, nesting_hides_tags: bool) -> (V
     let mut nesting = Nesting::default();
     let mut after_blank = false;
     let mut has_summary = false;
+    let (mut last_item, mut ends_block) = (None, false);
     for line in lines {
+        // A number that ends a sentence may also stand at the start of a line.
+        let number = line.words.first().and_then(|first| markdown::item_number(&first.text));
+        let may_start_a_list = is_markdown || after_blank || parts.last().is_none_or(|last| last.text.ends_with(':'));
+        let item = number.filter(|&number| {
+            line.words.len() > 1
+                && ((number == 1 && may_start_a_list)
+                    || last_item.is_some_and(|last| number.checked_sub(last) == Some(1)))
+        });
+        last_item = item.or(last_item);
+        let is_whole_block = is_markdown && markdown::is_whole_block(line);
         let is_indented_code = is_markdown && line.lead.ends_with("     ") && after_blank;
         after_blank = line.words.is_empty() || std::mem::take(&mut after_blank);
         for (position, word) in line.words.iter_mut().enumerate() {
@@ -110,10 +122,15 @@ fn divide(lines: &mut [Line], is_markdown: bool, nesting_hides_tags: bool) -> (V
             word.is_verbatim = nesting.read(&word.text, is_markdown && position == 0) || is_indented_code;
             let kind = match parts.last() {
                 _ if is_tag => PartKind::Tag,
-                _ if word.is_verbatim || (was_clear && is_structure(&word.text)) => PartKind::Verbatim,
+                _ if word.is_verbatim
+                    || (was_clear && (is_structure(&word.text) || (position == 0 && item.is_some()))) =>
+                {
+                    PartKind::Verbatim
+                }
                 _ => PartKind::Sentence,
             };
-            let starts_block = is_block_start(&word.text, is_markdown && position == 0);
+            let starts_block = block_element(&word.text).is_some()
+                || (is_markdown && position == 0 && (ends_block || starts_markdown_block(&word.text)));
             let continued = parts.last_mut().filter(|last| match (last.kind, kind) {
                 (_, PartKind::Tag) => false,
                 (PartKind::Tag, _) | (PartKind::Verbatim, PartKind::Verbatim) => true,
@@ -129,6 +146,7 @@ fn divide(lines: &mut [Line], is_markdown: bool, nesting_hides_tags: bool) -> (V
             word.part = parts.len() - 1;
             after_blank = is_indented_code;
         }
+        ends_block = is_whole_block;
     }
     (parts, nesting.is_clear())
 }
@@ -178,8 +196,9 @@ fn is_structure(word: &str) -> bool {
     block_element(word).is_some() && word.find('>') == Some(word.len() - 1)
 }
 
-fn is_block_start(word: &str, starts_markdown_line: bool) -> bool {
-    block_element(word).is_some() || (starts_markdown_line && matches!(word, "-" | "*" | "#" | "##" | "|"))
+/// A quote goes on over its lines, and a list's numbers are parts of their own.
+fn starts_markdown_block(word: &str) -> bool {
+    markdown::starts_block(word) && !word.starts_with('>') && markdown::item_number(word).is_none()
 }
 
 fn ends_sentence(text: &str, next_word: &str) -> bool {

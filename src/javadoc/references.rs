@@ -67,11 +67,15 @@ pub fn classes(text: &str, is_markdown: bool) -> Vec<Range<usize>> {
     let inline = LINKS.iter().flat_map(|link| text.match_indices(link).map(|(at, _)| at + link.len()));
     let tag = TAGS.iter().filter(|tag| text.starts_with(**tag)).map(|tag| tag.len());
     let spans = super::markup::code_spans(text);
-    let is_link = |path: &Range<usize>| {
-        let closes = text[path.end..].strip_prefix(']').is_some_and(|rest| !rest.starts_with(['(', '[', ':']));
-        (closes || text[path.end..].starts_with('#')) && !spans.iter().any(|span| span.contains(&path.start))
+    let bracketed = |(at, _): (usize, &str)| {
+        let path = path_at(text.len() - text[at + 1..].trim_prefix('`').len());
+        let rest = text[path.end..].trim_prefix('`');
+        // Before another pair of brackets, it is only a label.
+        let closes =
+            rest.starts_with("][]") || rest.strip_prefix(']').is_some_and(|rest| !rest.starts_with(['(', '[', ':']));
+        ((closes || rest.starts_with('#')) && !spans.iter().any(|span| span.contains(&at))).then_some(path)
     };
-    let bracketed = text.match_indices('[').filter(|_| is_markdown).map(|(at, _)| path_at(at + 1)).filter(is_link);
+    let bracketed = text.match_indices('[').filter(|_| is_markdown).filter_map(bracketed);
     tag.chain(inline).map(path_at).chain(bracketed).collect()
 }
 
@@ -96,7 +100,7 @@ pub fn members_in_file(file: &[u8]) -> Vec<(String, String)> {
 /// The classes that seem to be linked to and are not imported. A stale import is the compiler's to report.
 pub fn classes_in_file(file: &[u8]) -> Vec<String> {
     let after_opener = |at: usize| match file[at] {
-        b'[' => Some(&file[at + 1..]),
+        b'[' => Some(file[at + 1..].trim_prefix(b"`")),
         _ => {
             let mut names = LINKS.iter().chain(TAGS).map(|opener| opener.trim_matches(['{', ' ']).as_bytes());
             let rest =

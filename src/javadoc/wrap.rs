@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::layout::Line;
-use super::{Comment, PartKind, Style};
+use super::{Comment, PartKind, Style, markdown};
 use crate::text;
 
 /// A comment that breaks its lines before this column does so by choice, not at a limit.
@@ -86,7 +86,8 @@ impl Comment {
                 let (mut words, trail) = (line.words.split_off(at), std::mem::take(&mut line.trail));
                 words[0].gap.clear();
                 let overflow = Line { line_break: style.line_break.clone(), lead, words, trail, grew: true };
-                match self.lines.get(index + 1).and_then(|next| joined(&overflow, next)) {
+                let next = self.lines.get(index + 1).filter(|next| !starts_block(next));
+                match next.and_then(|next| joined(&overflow, next)) {
                     Some(line) if line.width() <= limit => self.lines[index + 1] = line,
                     _ => self.lines.insert(index + 1, overflow),
                 }
@@ -100,11 +101,18 @@ impl Comment {
         if !line.grew || is_whole_comment || line.width() <= limit || line.words.iter().any(|word| word.is_verbatim) {
             return None;
         }
+        if self.is_markdown && markdown::is_rigid(line) {
+            return None;
+        }
         let first = self.description_word(line).map_or(if self.starts_tag(line) { 2 } else { 1 }, |word| word + 1);
         let fits = |&at: &usize| line.column_of(at) - line.words[at].gap.len() <= limit;
         // At the start of a line, `@` would begin a tag and `*` would be read as decoration.
-        let is_clean =
-            |&at: &usize| !line.words[at].text.starts_with(['@', '*', '/']) && !line.words[at - 1].text.contains("{@");
+        let is_clean = |&at: &usize| {
+            let (before, word) = (&line.words[at - 1].text, &line.words[at].text);
+            !word.starts_with(['@', '*', '/'])
+                && !before.contains("{@")
+                && !(self.is_markdown && markdown::starts_block(word))
+        };
         (first..line.words.len()).take_while(fits).filter(is_clean).last()
     }
 
@@ -112,7 +120,12 @@ impl Comment {
     fn continuation_lead(&self, index: usize, part: usize, original: &Self) -> String {
         let line = &self.lines[index];
         if !self.starts_tag(line) {
-            return if line.opens() { self.plain_lead() } else { line.lead.clone() };
+            let is_item = markdown::is_item_marker(&line.words[0].text) && self.is_markdown;
+            return match line.opens() {
+                true => self.plain_lead(),
+                false if is_item => padded(&line.lead, line.column_of(1)),
+                false => line.lead.clone(),
+            };
         }
         if let Some(next) = self.lines.get(index + 1).filter(|next| next.first_part() == Some(part)) {
             return next.lead.clone();
@@ -130,6 +143,11 @@ impl Comment {
             _ => self.plain_lead() + HANGING_INDENT,
         }
     }
+}
+
+/// Also outside Markdown, a list in plain text stays a list.
+fn starts_block(line: &Line) -> bool {
+    line.words.first().is_some_and(|first| markdown::starts_block(&first.text))
 }
 
 fn padded(lead: &str, column: usize) -> String {

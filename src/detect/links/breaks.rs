@@ -54,7 +54,7 @@ impl Signature {
 /// `written` may be qualified, and may be followed by the parameter's name.
 pub(super) fn is_spelled(spellings: &[String; 2], written: &str) -> bool {
     let unnamed = written.trim().rsplit_once(' ').filter(|(_, name)| name.chars().all(crate::text::is_identifier_char));
-    let written = erase(unnamed.map_or(written, |(ty, _)| ty)).replace("...", "[]");
+    let written = erase(&unnamed.map_or(written, |(ty, _)| ty).replace('\\', "")).replace("...", "[]");
     spellings.iter().any(|spelling| spelling.replace("...", "[]") == written)
 }
 

@@ -11,6 +11,7 @@ use crate::java::{JavaFile, Lineage, Member, Pair, Visibility};
 use crate::javadoc::{Comment, Edit, markup, references};
 use crate::propose::editor;
 use crate::rule::Rule;
+use crate::text::is_identifier_char;
 use crate::words;
 
 /// The classes of `java.lang`, but for the kinds of exception.
@@ -173,13 +174,16 @@ impl LostClass {
         } else {
             (written.clone(), new.full())
         };
-        // A constructor has its class's name.
-        let constructor = text[written.end..].strip_prefix('#').and_then(|rest| rest.strip_prefix(name));
-        let constructor = constructor.filter(|rest| !rest.starts_with(crate::text::is_identifier_char));
-        let constructor = constructor.map(|rest| written.end + 1..text.len() - rest.len());
+        // A constructor has its class's name, and so may a link's label.
+        let after = &text[written.end..];
+        let echo = after.strip_prefix(['#', ' ']).and_then(|rest| rest.strip_prefix(name));
+        let echo = echo.filter(|rest| {
+            if after.starts_with('#') { !rest.starts_with(is_identifier_char) } else { rest.starts_with('}') }
+        });
+        let echo = echo.map(|rest| written.end + 1..text.len() - rest.len());
         let edits = itertools::chain(
             editor::renamed(text, range.clone(), &spelled).into_iter().map(|splice| Edit::Splice { part, splice }),
-            constructor.map(|range| Edit::replace(part, range, new.simple())),
+            echo.map(|range| Edit::replace(part, range, new.simple())),
         );
         // A nested class cannot have been copied to live on in a file of its own.
         let verdict = if self.old.is_nested() && new.is_nested() { Fault::certain } else { Fault::likely };
@@ -204,7 +208,15 @@ impl<'a> ClassLinks<'a> {
     pub fn faults(&self, file: &JavaFile, before: Option<&JavaFile>, comment: &Comment) -> Vec<Fault> {
         let mut faults = Vec::new();
         for (index, part) in comment.parts.iter().enumerate() {
-            for path in references::classes(&part.text, comment.is_markdown) {
+            // Markdown lets a comment give a name an address of its own.
+            let is_defined = |path: &Range<usize>| {
+                let definition = format!("[{}]:", &part.text[path.clone()]);
+                part.text[..path.start].ends_with('[')
+                    && comment.parts.iter().any(|other| other.text.contains(&definition))
+            };
+            for path in
+                references::classes(&part.text, comment.is_markdown).into_iter().filter(|path| !is_defined(path))
+            {
                 for name in markup::identifiers(&part.text[path.clone()]) {
                     let written = path.start..path.start + name.end;
                     let mut namesakes = self.0.get(&part.text[path.clone()][name]).into_iter().flatten();

@@ -87,8 +87,9 @@ fn calls(text: &str, name: &str, owners: &[String], file: &JavaFile) -> Vec<Rang
         let results =
             file.members().filter(|member| member.name == word).filter_map(|member| member.returns().map(erase));
         let results = results.filter(|_| receiver.len() < before.len()).collect_vec();
-        let is_it =
-            |owner: &String| owner == word || results.contains(owner) || text.contains(&format!("{owner} {word} ="));
+        let is_it = |owner: &String| {
+            owner.eq_ignore_ascii_case(word) || results.contains(owner) || text.contains(&format!("{owner} {word} ="))
+        };
         owners.iter().any(is_it).then_some(())
     };
     let is_call = |place: &Range<usize>| {

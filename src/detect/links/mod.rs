@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Fault, Rule};
 use crate::java::{JavaFile, Member};
 use crate::javadoc::references::{self, Reference};
-use crate::javadoc::{Comment, Edit, markup};
+use crate::javadoc::{Comment, Edit, markdown, markup};
 
 /// What references can no longer reach.
 #[derive(Default)]
@@ -121,6 +121,7 @@ fn fault(broken: &Break, file: &JavaFile, (part, text): (usize, &str), reference
     let list = reference.parameters.clone().zip(successor.parameters.as_ref());
     let list = list.map(|(list, parameters)| format!("({})", respell(&text[list], parameters, broken, file)));
     let target = format!("{}{}", successor.name, list.unwrap_or_default());
+    let target = if text[..reference.range.start].ends_with('[') { markdown::escaped(&target) } else { target };
     let in_label = markup::identifiers(&text[reference.label.clone()]).into_iter();
     let in_label = in_label.map(|word| reference.label.start + word.start..reference.label.start + word.end);
     let echoes = in_label.filter(|word| {
