@@ -3,9 +3,8 @@
 use anyhow::Result;
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use super::Names;
-use super::hindsight::Hindsight;
 use super::lineage::Lineages;
 use crate::detect::links::classes::{self, LostClass};
 use crate::git::{ChangedFile, Commit, Listing, Repository, Version};
@@ -14,23 +13,23 @@ use crate::java::{self, JavaFile};
 
 pub(super) struct Search<'a> {
     pub repository: &'a Repository,
-    pub hindsight: &'a Hindsight<'a>,
     pub listing: &'a Listing,
-    pub names: &'a Names,
+    pub linked: &'a FxHashSet<String>,
+    /// The linked classes that no file declares any more.
+    pub gone: FxHashSet<&'a String>,
 }
 
 impl Search<'_> {
     /// Those with a successor among `today`'s files come first.
     pub fn lost(&self, commits: &[Commit], lineages: &Lineages, today: &[ChangedFile]) -> Result<Vec<LostClass>> {
-        let is_gone = |name: &str| self.hindsight.is_gone(name) && !self.names.declared.contains(name);
-        let linked_name = |file: &ChangedFile| file.old_class().and_then(|name| self.names.linked.get(name));
+        let linked_name = |file: &ChangedFile| file.old_class().and_then(|name| self.linked.get(name));
         let moves = today.iter().flat_map(|source| {
-            let is_lost = move |name: &String| source.class() == Some(name) || is_gone(name);
+            let is_lost = move |name: &String| source.class() == Some(name) || self.gone.contains(name);
             let moves = lineages.changes(&source.path).filter(|(_, file)| file.old_path != file.path);
             moves.filter(move |(_, file)| linked_name(file).is_some_and(is_lost)).map(|past| (past, &source.new))
         });
         let all = commits.iter().flat_map(|commit| commit.files.iter().map(move |file| (commit, file)));
-        let ends = all.filter(|(_, file)| linked_name(file).is_some_and(|name| is_gone(name)));
+        let ends = all.filter(|(_, file)| linked_name(file).is_some_and(|name| self.gone.contains(name)));
         let ends = ends.unique_by(|(_, file)| file.old_class()).map(|past| (past, &Version::Absent));
 
         let compare = |((commit, file), today): ((&Commit, &ChangedFile), &Version)| {

@@ -22,7 +22,7 @@ use crate::javadoc::references;
 use hindsight::Hindsight;
 use lineage::Lineages;
 
-/// What today's files refer to and declare.
+/// What the audited files refer to and declare.
 #[derive(Default)]
 struct Names {
     /// Each with its class.
@@ -32,11 +32,10 @@ struct Names {
 }
 
 impl Names {
-    fn of(file: &[u8], is_audited: bool) -> Self {
-        let comments = if is_audited { file } else { &[] };
+    fn of(file: &[u8]) -> Self {
         Self {
-            members: references::members_in_file(comments).into_iter().collect(),
-            linked: references::classes_in_file(comments).into_iter().collect(),
+            members: references::members_in_file(file).into_iter().collect(),
+            linked: references::classes_in_file(file).into_iter().collect(),
             declared: declared(file),
         }
     }
@@ -67,7 +66,7 @@ pub fn audit(
     let listing = repository.list(&scope, &[])?;
     let (all, living) = (listing.files()?, listing.stems());
     let today = Change { repository: Some((repository, &scope)), ..Change::default() };
-    let sources = Sources::listed(&today, listing.clone());
+    let sources = Sources::listed(&today, listing);
     let find_class = |class: &str| sources.class(class);
     let is_audited = |file: &ChangedFile| engine.checks.covers(&file.path) && is_wanted(file);
     let content = |file: &ChangedFile| match file.new {
@@ -75,15 +74,22 @@ pub fn audit(
         _ => Ok(Vec::new()),
     };
     let range = HistoryRange { head: Some(head), since, first_parent: true, ..HistoryRange::default() };
-    let scan = |file: &ChangedFile| Names::of(&content(file).unwrap_or_default(), is_audited(file));
-    let (commits, today_has) =
-        rayon::join(|| repository.history(&range), || all.par_iter().map(scan).reduce(Names::default, Names::and));
+    let (audited, others): (Vec<_>, Vec<_>) = all.iter().partition(|file| is_audited(file));
+    let scan = |files: &[&ChangedFile]| {
+        files.par_iter().map(|file| Names::of(&content(file).unwrap_or_default())).reduce(Names::default, Names::and)
+    };
+    let (commits, today_has) = rayon::join(|| repository.history(&range), || scan(&audited));
     let (commits, referenced) = (commits?, &today_has.members);
     let classes: FxHashSet<_> = referenced.iter().map(|(class, _)| class.as_str()).collect();
     let (lineages, names) = (Lineages::new(&commits), referenced.iter().map(|(_, name)| name.as_str()).collect());
 
     let hindsight = Hindsight::new(engine.checks.sensitivity, &commits, &living);
-    let search = classes::Search { repository, hindsight: &hindsight, listing: &listing, names: &today_has };
+    let mut gone: FxHashSet<_> = today_has.linked.difference(&today_has.declared).collect();
+    gone.retain(|name| hindsight.is_gone(name));
+    // A class may live on in a file that has another name.
+    let elsewhere = if gone.is_empty() { Names::default() } else { scan(&others) };
+    gone.retain(|name| !elsewhere.declared.contains(*name));
+    let search = classes::Search { repository, listing: sources.listing(), linked: &today_has.linked, gone };
     let lost_classes = search.lost(&commits, &lineages, &all)?;
     let class_links = ClassLinks::new(&lost_classes);
 

@@ -82,13 +82,14 @@ impl Engine {
         let mut others = Vec::new();
         if !self.checks.disabled.contains(&Rule::LinkBroken) {
             let losses = results.iter().flatten().map(|checked| &checked.lost);
-            let Referrers { lost, is_affected, outside } = Referrers::find(change, searched, &files, losses)?;
+            let Referrers { lost, is_affected, outside } =
+                Referrers::find(change, searched, &self.checks, &files, losses)?;
             let again =
                 is_affected.iter().zip(&results).positions(|(is_affected, result)| *is_affected && result.is_ok());
             for (at, result) in in_parallel(&again.collect_vec(), |&at| (at, check_file(files[at], &lost))) {
                 results[at] = result;
             }
-            others.extend(outside.into_iter().filter(|other| self.checks.covers(&other.path)));
+            others = outside;
             results.extend(in_parallel(&others, |file| check_file(file, &lost)));
         }
 

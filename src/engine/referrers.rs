@@ -10,6 +10,7 @@ use crate::detect::links::{Break, Lost};
 use crate::git::{ChangedFile, Repository, Scope};
 use crate::java::JavaFile;
 use crate::javadoc::references;
+use crate::settings::Checks;
 
 pub type Searched<'a> = Option<(&'a Repository, &'a Scope)>;
 
@@ -27,6 +28,7 @@ impl Referrers {
     pub fn find<'a>(
         change: &Change,
         searched: Searched,
+        checks: &Checks,
         files: &[&ChangedFile],
         losses: impl Iterator<Item = &'a Lost> + Clone,
     ) -> Result<Self> {
@@ -41,9 +43,10 @@ impl Referrers {
             return Ok(Self::default());
         }
 
-        let mut outside = searched.map(|(repository, scope)| repository.files_referring(scope, &wanted)).transpose()?;
+        let referring = searched.map(|(repository, scope)| repository.files_referring(scope, &wanted)).transpose()?;
         let changed: FxHashSet<_> = change.files.iter().chain(&change.deleted).map(|file| &file.path).collect();
-        let outside = outside.take().into_iter().flatten().filter(|file| !changed.contains(&file.path)).collect_vec();
+        let is_outside = |file: &ChangedFile| !changed.contains(&file.path) && checks.covers(&file.path);
+        let outside = referring.into_iter().flatten().filter(is_outside).collect_vec();
         let found = in_parallel(&files.iter().copied().chain(&outside).collect_vec(), |file| {
             let references = references::to_other_files(&change.read(&file.new).unwrap_or_default());
             references.into_iter().filter(|reference| wanted.contains(reference)).collect_vec()

@@ -70,7 +70,7 @@ impl<'a> Sources<'a> {
             .unwrap_or_default()
     }
 
-    fn listing(&self) -> &Listing {
+    pub fn listing(&self) -> &Listing {
         let list = || self.change.repository.and_then(|(repository, scope)| repository.list(scope, &[]).ok());
         self.listing.get_or_init(|| list().unwrap_or_default())
     }

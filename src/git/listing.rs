@@ -12,7 +12,7 @@ use super::raw::{self, ChangedFile, Version};
 use super::{Repository, Scope};
 
 /// What git printed. Taking every entry apart would cost more than git takes to list them, and a commit needs few.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Listing {
     /// A mode and an id among other fields, a tab, a path and a NUL for each file, in the order of the paths.
     entries: Vec<u8>,

@@ -108,6 +108,12 @@ impl<'a> CodeChange<'a> {
         }
     }
 
+    /// The tokens that were swapped one for one before the name, where the annotations are.
+    pub fn swaps_before_name(&self) -> impl Iterator<Item = (&CodeToken<'a>, &CodeToken<'a>)> {
+        let name = self.old.before_name().len();
+        self.hunks.iter().take_while(move |hunk| hunk.old.end <= name).filter_map(|hunk| self.swap_in(hunk))
+    }
+
     /// Whether the new code throws or declares an exception of this name.
     pub fn now_throws(&self, name: &str) -> bool {
         self.new.thrown().contains(&name) || self.pair.new.throws.iter().any(|ty| ty.ends_with(name))

@@ -138,6 +138,11 @@ pub fn erase(ty: &str) -> String {
     raw[raw.trim_end_matches('.').rfind('.').map_or(0, |dot| dot + 1)..].to_owned()
 }
 
+/// `Entry` of `java.util.Map.Entry`.
+pub fn simple_name(path: &str) -> &str {
+    path.rsplit('.').next().unwrap_or_default()
+}
+
 /// A declaration together with its file.
 #[derive(Clone, Copy)]
 pub struct Member<'a> {

@@ -12,7 +12,7 @@ use tree_sitter::{Node, Parser, Tree};
 use super::lexer::{self, Token, TokenKind};
 use super::outline::Outline;
 use super::skeleton::{self, MAX_NESTING, Skeleton};
-use super::{Declaration, Member};
+use super::{Declaration, Member, simple_name};
 use crate::text::{self, LineIndex};
 
 pub const MAX_FILE_BYTES: usize = 16 << 20;
@@ -105,6 +105,16 @@ impl JavaFile {
         let words = || self.tokens.iter().filter(|token| token.kind == TokenKind::Word);
         let distinct = || words().map(|token| token.text(&self.text)).collect::<FxHashSet<_>>();
         self.words.get_or_init(|| distinct().into_iter().map(Box::from).collect()).contains(name)
+    }
+
+    /// The import that gives a class its simple name.
+    pub fn import_of(&self, name: &str) -> Option<&str> {
+        self.imports.iter().map(String::as_str).find(|import| simple_name(import) == name)
+    }
+
+    /// Whether the classes of a package need no import of their own here.
+    pub fn sees_package(&self, package: &str) -> bool {
+        self.package == package || self.imports.iter().any(|import| import.strip_suffix(".*") == Some(package))
     }
 
     /// How the code uses a name. Two that stand among the same tokens have the same usage.

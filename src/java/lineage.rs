@@ -97,6 +97,15 @@ const WELL_KNOWN: &[(&str, &str, &str)] = &[
     ("com.google.common.collect", "Map", "ImmutableMap BiMap"),
 ];
 
+/// The classes of `java.lang`, but for the kinds of exception.
+const JAVA_LANG: &str = "\
+    Appendable AutoCloseable Boolean Byte CharSequence Character Class ClassLoader ClassValue Cloneable Comparable \
+    Compiler Deprecated Double Enum Error Exception Float FunctionalInterface IO InheritableThreadLocal Integer \
+    Iterable Long Math Module ModuleLayer Number Object Override Package Process ProcessBuilder ProcessHandle \
+    Readable Record Runnable Runtime RuntimePermission SafeVarargs ScopedValue SecurityManager Short \
+    StackTraceElement StackWalker StrictMath String StringBuffer StringBuilder SuppressWarnings System Thread \
+    ThreadDeath ThreadGroup ThreadLocal Throwable Void";
+
 /// Names that projects often give to exceptions of their own, which need no import within their package.
 const OFTEN_REUSED: &[&str] = &[
     "ParseException",
@@ -112,7 +121,7 @@ pub struct Lineage(Vec<String>);
 
 impl Lineage {
     pub fn is_in_java_lang(name: &str) -> bool {
-        WELL_KNOWN.iter().any(|(package, _, classes)| *package == "java.lang" && classes.split(' ').contains(name))
+        JAVA_LANG.split(' ').contains(name) || well_known(name).is_some_and(|(package, _)| package == "java.lang")
     }
 
     /// `ty` is the class as `file` spells it.
@@ -148,18 +157,14 @@ impl Lineage {
         if spelling == name && climb_in(file).is_some() {
             return;
         }
-        let imported = file.imports.iter().map(String::as_str).find(|import| import.rsplit('.').next() == Some(&name));
-        let path = imported.filter(|_| spelling == name).unwrap_or(spelling);
+        let path = file.import_of(&name).filter(|_| spelling == name).unwrap_or(spelling);
         let is_well_known = well_known(&name).is_some_and(|(package, _)| match path.strip_prefix(package) {
             _ if path == name => !OFTEN_REUSED.contains(&&*name) || file.package.is_empty(),
             rest => rest.and_then(|rest| rest.strip_prefix('.')) == Some(&name),
         });
         // A `Vector` that is not imported may be the package's own.
         let is_in_view = |(package, _): (&str, &str)| {
-            path != name
-                || package == "java.lang"
-                || file.package.is_empty()
-                || file.imports.contains(&format!("{package}.*"))
+            path != name || package == "java.lang" || file.package.is_empty() || file.sees_package(package)
         };
         let is_surely_so = is_well_known && well_known(&name).is_some_and(is_in_view);
         match (!is_surely_so).then(|| home_of(path, file, find)).flatten() {
@@ -185,11 +190,10 @@ fn well_known(name: &str) -> Option<(&'static str, &'static str)> {
 fn home_of(path: &str, file: &JavaFile, find: FindClass) -> Option<Arc<JavaFile>> {
     let top = path.split('.').find(|name| name.starts_with(char::is_uppercase))?;
     let package_in = |path: &str| Some(path.split_once(&format!(".{top}"))?.0.to_owned());
-    let imported = file.imports.iter().find(|import| import.rsplit('.').next() == Some(top));
-    let package = package_in(path).or_else(|| package_in(imported?));
+    let package = package_in(path).or_else(|| package_in(file.import_of(top)?));
     let is_meant = |home: &Arc<JavaFile>| match &package {
         Some(package) => home.package == *package,
-        None => home.package == file.package || file.imports.contains(&format!("{}.*", home.package)),
+        None => file.sees_package(&home.package),
     };
     find(top).into_iter().filter(is_meant).exactly_one().ok()
 }

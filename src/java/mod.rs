@@ -13,7 +13,7 @@ mod side;
 mod skeleton;
 
 pub use change::{CodeChange, WordUse};
-pub use declaration::{Declaration, Kind, Member, Parameter, Visibility, erase};
+pub use declaration::{Declaration, Kind, Member, Parameter, Visibility, erase, simple_name};
 pub use file::{JavaFile, MAX_FILE_BYTES, Unreadable};
 pub use lexer::{Token, TokenKind, is_keyword, lex};
 pub use lineage::{FindClass, Lineage};

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{JavaFile, Kind, Member};
+use super::{JavaFile, Kind, Member, simple_name};
 use crate::{diff, words};
 
 /// Past this many comparisons among leftovers, only those that share a name or a comment are compared.
@@ -207,7 +207,7 @@ fn likeness(pair: Pair) -> Option<f32> {
     let same_owner = old.owner == new.owner;
 
     let is_same = match (doc, body) {
-        _ if name == 1.0 && (same_owner || !new.file.uses(old.owner.rsplit('.').next().unwrap_or_default())) => true,
+        _ if name == 1.0 && (same_owner || !new.file.uses(simple_name(&old.owner))) => true,
         (Some(doc), _) if doc >= 0.8 => true,
         (Some(doc), None) => doc >= 0.6 && name > 0.0,
         (_, Some(body)) => body >= 0.85 || (body >= 0.6 && doc.unwrap_or(name) >= 0.5),

@@ -116,6 +116,11 @@ impl<'a> Side<'a> {
         Self { texts: tokens.iter().map(|token| token.text).collect(), tokens }
     }
 
+    /// The annotations, the modifiers and the type.
+    pub fn before_name(&self) -> &[CodeToken<'a>] {
+        &self.tokens[..self.tokens.iter().position(|token| token.role == Role::Name).unwrap_or(0)]
+    }
+
     pub fn has(&self, token: &str) -> bool {
         self.texts.contains(token)
     }
@@ -149,7 +154,7 @@ impl<'a> Side<'a> {
     pub fn returns_null(&self) -> bool {
         // Inside angle brackets the annotation is about a type argument or a bound.
         let mut depth = 0;
-        let mut header = self.tokens.iter().take_while(|token| token.role != Role::Name).filter(|token| {
+        let mut header = self.before_name().iter().filter(|token| {
             depth += i32::from(token.text == "<") - i32::from(token.text == ">");
             depth == 0
         });

@@ -65,6 +65,15 @@ impl<'a> Prose<'a> {
         found
     }
 
+    /// As [`Self::find`], for the words of a phrase or a name.
+    pub fn places_of(&self, phrase: &str) -> Vec<Range<usize>> {
+        self.find(&words::stems(phrase))
+    }
+
+    pub fn says(&self, phrase: &str) -> bool {
+        !self.places_of(phrase).is_empty()
+    }
+
     /// The bytes of a run of words, which must not be empty.
     pub fn bytes(&self, words: &Range<usize>) -> Range<usize> {
         self.spans[words.start].start..self.spans[words.end - 1].end

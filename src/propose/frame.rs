@@ -15,7 +15,7 @@ pub struct Frame {
 impl Frame {
     /// `None` where the description does not hold the name.
     pub fn around(prose: &Prose, name: &str) -> Option<Self> {
-        let run = prose.find(&words::stems(name)).into_iter().next()?;
+        let run = prose.places_of(name).into_iter().next()?;
         let (text, bytes) = (prose.text(), prose.bytes(&run));
         Some(Self {
             before: text[prose.part.description_start()..bytes.start].to_owned(),

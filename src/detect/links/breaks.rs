@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::git::Origin;
-use crate::java::{JavaFile, Kind, ListChange, Member, Pair, Successor, Visibility, erase};
+use crate::java::{JavaFile, Kind, ListChange, Member, Pair, Successor, Visibility, erase, simple_name};
 use crate::words;
 
 /// What every class inherits, whatever it declares.
@@ -135,7 +135,7 @@ impl Break {
 
     /// What a reference from another file holds: `Pool#grow`.
     pub fn qualified_reference(&self) -> String {
-        format!("{}#{}", self.owner.rsplit('.').next().unwrap_or_default(), self.old.name)
+        format!("{}#{}", simple_name(&self.owner), self.old.name)
     }
 }
 

@@ -5,23 +5,15 @@ use std::ops::Range;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::split_first;
 use crate::detect::Fault;
 use crate::git::Origin;
-use crate::java::{JavaFile, Lineage, Member, Pair, Visibility};
+use crate::java::{JavaFile, Lineage, Member, Pair, Visibility, simple_name};
 use crate::javadoc::{Comment, Edit, markup, references};
 use crate::propose::editor;
 use crate::rule::Rule;
 use crate::text::is_identifier_char;
 use crate::words;
-
-/// The classes of `java.lang`, but for the kinds of exception.
-const ALWAYS_IN_SCOPE: &str = "\
-    Appendable AutoCloseable Boolean Byte CharSequence Character Class ClassLoader ClassValue Cloneable Comparable \
-    Compiler Deprecated Double Enum Error Exception Float FunctionalInterface IO InheritableThreadLocal Integer \
-    Iterable Long Math Module ModuleLayer Number Object Override Package Process ProcessBuilder ProcessHandle \
-    Readable Record Runnable Runtime RuntimePermission SafeVarargs ScopedValue SecurityManager Short \
-    StackTraceElement StackWalker StrictMath String StringBuffer StringBuilder SuppressWarnings System Thread \
-    ThreadDeath ThreadGroup ThreadLocal Throwable Void";
 
 #[derive(Clone, PartialEq)]
 struct Name {
@@ -36,7 +28,7 @@ impl Name {
     }
 
     fn simple(&self) -> &str {
-        last_name(&self.path)
+        simple_name(&self.path)
     }
 
     fn full(&self) -> String {
@@ -46,14 +38,6 @@ impl Name {
     fn is_nested(&self) -> bool {
         self.path.contains('.')
     }
-
-    fn is_in_scope_of(&self, file: &JavaFile) -> bool {
-        file.package == self.package || file.imports.contains(&format!("{}.*", self.package))
-    }
-}
-
-fn last_name(path: &str) -> &str {
-    path.rsplit('.').next().unwrap_or_default()
 }
 
 #[derive(Clone, PartialEq)]
@@ -127,7 +111,7 @@ impl LostClass {
 
     /// Whether `written`, which ends with the old name, meant this class in the file, which was `before` until then.
     fn is_meant(&self, written: &str, file: &JavaFile, before: Option<&JavaFile>) -> bool {
-        let (first, rest) = written.split_at(written.find('.').unwrap_or(written.len()));
+        let (first, rest) = split_first(written);
         if rest.is_empty() && file.uses(written) {
             return false;
         }
@@ -135,7 +119,7 @@ impl LostClass {
         let is_home =
             file.package == self.half_mended.package && self.half_mended.path.split('.').next().is_some_and(declares);
         let versions = || [file].into_iter().chain(before);
-        let import = versions().flat_map(|file| &file.imports).find(|import| last_name(import) == first);
+        let import = versions().find_map(|file| file.import_of(first));
         let imports_successor = self.new.as_ref().is_some_and(|new| file.imports.contains(&new.full()));
         // An import leaves with its class, but a name of one word may be that of an inherited class.
         let was_imported = before.is_none() && self.is_deleted() && words::spans(written).len() > 1;
@@ -144,7 +128,8 @@ impl LostClass {
             _ if is_home && name.is_nested() => format!(".{}", name.path).ends_with(&format!(".{written}")),
             Some(import) => format!("{import}{rest}") == name.full(),
             None => {
-                let is_in_scope = versions().any(|file| name.is_in_scope_of(file)) || imports_successor || was_imported;
+                let is_in_scope =
+                    versions().any(|file| file.sees_package(&name.package)) || imports_successor || was_imported;
                 written == name.path && is_in_scope && !declares(first) && !self.may_have_a_namesake_in(file, before)
             }
         };
@@ -155,7 +140,7 @@ impl LostClass {
     fn may_have_a_namesake_in(&self, file: &JavaFile, before: Option<&JavaFile>) -> bool {
         let is_new = |import: &&String| before.is_none_or(|before| !before.imports.contains(import));
         let mut wildcards = file.imports.iter().filter(is_new).filter_map(|import| import.strip_suffix(".*"));
-        let is_the_jdks = ALWAYS_IN_SCOPE.split(' ').contains(self.name()) || Lineage::is_in_java_lang(self.name());
+        let is_the_jdks = Lineage::is_in_java_lang(self.name());
         (before.is_none() || self.is_deleted()) && (is_the_jdks || wildcards.any(|package| package != self.old.package))
     }
 
@@ -168,7 +153,7 @@ impl LostClass {
             let fault = fault.suggesting(is_whole_tag.then_some(Edit::Remove { part }));
             return Some(Fault { part: Some(part), ..fault });
         };
-        let sees_it = new.is_in_scope_of(file) || file.imports.contains(&new.full());
+        let sees_it = file.sees_package(&new.package) || file.imports.contains(&new.full());
         let (range, spelled) = if new.is_nested() || new.package == self.old.package || (path == name && sees_it) {
             (written.end - name.len()..written.end, new.simple().to_owned())
         } else {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Break;
 use crate::detect::{Fault, Rule};
-use crate::java::{JavaFile, Member, Pair, erase};
+use crate::java::{JavaFile, Member, Pair, erase, simple_name};
 use crate::javadoc::{Edit, markup, mentions};
 use crate::text::is_identifier_char;
 use crate::words;
@@ -22,9 +22,8 @@ struct Renamed {
 pub fn check<'a>(pairs: &[Pair<'a>], breaks: &[Break]) -> Vec<(Member<'a>, Fault)> {
     let Some(file) = pairs.first().map(|pair| pair.new.file) else { return Vec::new() };
     // A constructor is renamed with its class.
-    let is_constructor = |broken: &Break| {
-        broken.successor.as_ref().is_some_and(|next| broken.owner.rsplit('.').next() == Some(&next.name))
-    };
+    let is_constructor =
+        |broken: &Break| broken.successor.as_ref().is_some_and(|next| simple_name(&broken.owner) == next.name);
     // A bean's property keeps the name of its accessors.
     let is_property =
         |name: &str| ["get", "set"].iter().any(|verb| file.uses(&format!("{verb}{}", words::capitalize(name))));
@@ -34,7 +33,7 @@ pub fn check<'a>(pairs: &[Pair<'a>], breaks: &[Break]) -> Vec<(Member<'a>, Fault
         let successors =
             overloads.iter().map(|broken| Some(&broken.successor.as_ref().filter(|_| broken.is_evident)?.name));
         let name = successors.into_iter().all_equal_value().ok()??.clone();
-        let owners = overloads.iter().filter_map(|broken| broken.owner.rsplit('.').next()).map_into().collect();
+        let owners = overloads.iter().map(|broken| simple_name(&broken.owner)).map_into().collect();
         Some((old.to_owned(), Renamed { name, owners }))
     };
     let mut renamed: FxHashMap<_, _> = by_name.into_iter().filter_map(sole_successor).collect();

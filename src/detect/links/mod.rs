@@ -10,7 +10,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Fault, Rule};
-use crate::java::{JavaFile, Member};
+use crate::java::{JavaFile, Member, simple_name};
 use crate::javadoc::references::{self, Reference};
 use crate::javadoc::{Comment, Edit, markdown, markup};
 
@@ -88,7 +88,7 @@ fn resolves(reference: &Reference, name: &str, member: Member, broken: &Break) -
         return found.is_some_and(|class| class.qualified_name() == broken.owner) && declares_owner();
     }
     let qualified = format!("{}.{}", broken.package, broken.owner);
-    let (first, rest) = reference.owner.split_at(reference.owner.find('.').unwrap_or(reference.owner.len()));
+    let (first, rest) = split_first(&reference.owner);
     let local: FxHashSet<_> = file
         .declarations
         .iter()
@@ -100,14 +100,15 @@ fn resolves(reference: &Reference, name: &str, member: Member, broken: &Break) -
             && local.iter().all(|class| format!("{class}{rest}") == broken.owner)
             && declares_owner();
     }
-    match file.imports.iter().find(|import| import.rsplit('.').next() == Some(first)) {
+    match file.import_of(first) {
         Some(import) => format!("{import}{rest}") == qualified,
-        None => {
-            let sees_package =
-                file.package == broken.package || file.imports.contains(&format!("{}.*", broken.package));
-            reference.owner == qualified || (sees_package && reference.owner == broken.owner)
-        }
+        None => reference.owner == qualified || (file.sees_package(&broken.package) && reference.owner == broken.owner),
     }
+}
+
+/// `Map` and `.Entry`: only the first name of a path is looked up in the file's scope.
+fn split_first(path: &str) -> (&str, &str) {
+    path.split_at(path.find('.').unwrap_or(path.len()))
 }
 
 fn fault(broken: &Break, file: &JavaFile, (part, text): (usize, &str), reference: &Reference) -> Fault {
@@ -145,7 +146,7 @@ fn respell(old: &str, parameters: &[[String; 2]], broken: &Break, file: &JavaFil
         None => {
             let ty = &spellings[0];
             let base = ty.trim_end_matches(['[', ']', '.']);
-            let import = broken.imports.iter().find(|import| import.rsplit('.').next() == Some(base));
+            let import = broken.imports.iter().find(|import| simple_name(import) == base);
             let missing = import.filter(|import| {
                 qualifies || (!file.imports.contains(import) && **import != format!("{}.{base}", file.package))
             });

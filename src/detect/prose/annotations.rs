@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::{Clue, values};
-use crate::java::{CodeChange, Role, TokenKind};
+use crate::java::{CodeChange, TokenKind};
 use crate::javadoc::Prose;
 use crate::rule::Rule;
 use crate::text::Splice;
@@ -15,19 +15,16 @@ use crate::words;
 const DEMANDS: &[&str] = &["require", "required", "need", "only", "restricted", "must"];
 
 pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
-    let name = change.old.tokens.iter().position(|token| token.role == Role::Name)?;
-    let swaps = change.hunks.iter().filter(|hunk| hunk.old.end <= name).filter_map(|hunk| change.swap_in(hunk));
-    let mut texts = swaps.filter(|(old, new)| [old.kind, new.kind] == [TokenKind::Quoted; 2]);
+    let mut texts = change.swaps_before_name().filter(|(old, new)| [old.kind, new.kind] == [TokenKind::Quoted; 2]);
     texts.find_map(|(old, new)| {
         let (was, is) = (old.text.trim_matches('"'), new.text.trim_matches('"'));
-        let splice = schedule(prose, was, is).or_else(|| piece(change, prose, was, is))?;
+        let timed = schedule(prose, was, is);
+        let is_half_true = timed.as_ref().is_some_and(|splice| leaves_the_wrong_half_of_the_day(prose, splice));
+        let splice = timed.or_else(|| piece(change, prose, was, is))?;
         let said = &prose.text()[splice.range.clone()];
         let message = format!("`{}` is now `{}`, but the text still says \"{said}\"", old.text, new.text);
         let clue = Clue::new(Rule::StaleValue, "value-text", message).strong_if(true);
-        let is_evening = |time: &str| time.to_lowercase().contains('p');
-        let tells_the_half = ["night", "nightly", "morning", "afternoon", "evening"].iter().any(|half| prose.has(half));
-        let is_other_half = tells_the_half && is_evening(said) != is_evening(&splice.text);
-        Some(if is_other_half { clue.beyond_an_edit() } else { clue.repaired(prose, [splice]) })
+        Some(if is_half_true { clue.beyond_an_edit() } else { clue.repaired(prose, [splice]) })
     })
 }
 
@@ -84,6 +81,13 @@ fn schedule(prose: &Prose, old: &str, new: &str) -> Option<Splice> {
         .zip(&is)
         .find_map(|(was, is)| Some(Splice::new(sole_place(prose.text(), was)?, is)))
         .filter(|_| !is_mended)
+}
+
+/// "Nightly at 2 AM" must not become "nightly at 2 PM".
+fn leaves_the_wrong_half_of_the_day(prose: &Prose, time: &Splice) -> bool {
+    let is_after_noon = |time: &str| time.contains(['p', 'P']);
+    ["night", "nightly", "morning", "afternoon", "evening"].iter().any(|half| prose.has(half))
+        && is_after_noon(&prose.text()[time.range.clone()]) != is_after_noon(&time.text)
 }
 
 /// The ways to write it, the longer ones first.

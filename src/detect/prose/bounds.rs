@@ -24,12 +24,12 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let names = change.pair.new.parameters.iter().map(|parameter| parameter.name.as_str());
     let is_topic = |name: &&str| match prose.part.tag() {
         Some("param") => prose.part.argument() == Some(name),
-        _ => !prose.find(&words::stems(name)).is_empty(),
+        _ => prose.says(name),
     };
     let name = names.filter(is_topic).exactly_one().ok()?;
     let (refused, refuses) = (refuses_zero(&change.old, name)?, refuses_zero(&change.new, name)?);
     let (stale, right) = if refuses { (taking, refusing) } else { (refusing, taking) };
-    let said = |phrases: &[&str]| phrases.iter().find_map(|phrase| prose.find(&words::stems(phrase)).pop());
+    let said = |phrases: &[&str]| phrases.iter().find_map(|phrase| prose.places_of(phrase).pop());
     (refused != refuses).then_some(())?;
     let clue = |message| Clue::new(Rule::StaleValue, "value-small", message).strong_if(true);
     let gives_it_a_meaning = prose.stems.array_windows().any(|[zero, verb]| {

@@ -36,7 +36,7 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     }
     let in_family = |family: &&[(&str, &'static str)]| {
         let phrase = |name: &str| family.iter().find(|(call, _)| *call == name).map(|(_, phrase)| *phrase);
-        phrase(old.text).filter(|was| !prose.find(&words::stems(was)).is_empty()).zip(phrase(new.text))
+        phrase(old.text).filter(|was| prose.says(was)).zip(phrase(new.text))
     };
     // `toMillis` and `toNanos`
     let in_units = || {

@@ -7,7 +7,6 @@ use crate::diff::Hunk;
 use crate::java::{CodeChange, CodeToken, Parameter, Role, erase};
 use crate::javadoc::Prose;
 use crate::rule::Rule;
-use crate::words;
 
 pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let name = prose.part.argument().filter(|_| prose.part.tag() == Some("throws")).map(erase)?;
@@ -45,7 +44,7 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         change.old.takes_null(&parameter.name) == Some(false)
             && change.new.takes_null(&parameter.name).unwrap_or(is_handled && !may_throw)
     };
-    let named = change.pair.new.parameters.iter().filter(|p| !prose.find(&words::stems(&p.name)).is_empty());
+    let named = change.pair.new.parameters.iter().filter(|p| prose.says(&p.name));
     if is_gone && name == "NullPointerException" && named.exactly_one().is_ok_and(is_welcome) {
         return Some(clue.strong_if(true));
     }

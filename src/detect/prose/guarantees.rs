@@ -97,7 +97,7 @@ fn awaited(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let is_own = |run: &Range<usize>| {
         run.start == 0 || run.len() == 1 || prose.follows(run.start, &["and", "then", "method", "call", "it"])
     };
-    let said = phrases.iter().find(|phrase| prose.find(&words::stems(phrase)).iter().any(is_own))?;
+    let said = phrases.iter().find(|phrase| prose.places_of(phrase).iter().any(is_own))?;
     let message = format!("the text says \"{said}\", but the method now returns a `{new}` without waiting");
     (is_deferred && waited && !words::is_negated(prose.text()))
         .then(|| Clue::new(Rule::StaleBehaviour, "lock-gone", message).beyond_an_edit())

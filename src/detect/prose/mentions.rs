@@ -18,9 +18,7 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
         if !mentions::of_variable(prose.text(), name, |word| change.old.has(word)).is_empty() {
             // The rule for parameters deals with a plain rename.
             clues.extend((!is_rename).then(|| clue("parameter-named").strong_if(!change.new.has(name))));
-        } else if !prose.find(&words::stems(name)).is_empty()
-            && words::stems(name).iter().any(|stem| change.word(stem).new.is_none())
-        {
+        } else if prose.says(name) && words::stems(name).iter().any(|stem| change.word(stem).new.is_none()) {
             clues.push(clue(if is_rename { "parameter-renamed-word" } else { "parameter-word" }));
         }
     }

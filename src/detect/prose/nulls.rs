@@ -21,7 +21,7 @@ fn says_null_once(prose: &Prose) -> bool {
 
 fn null_argument(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let name = prose.part.argument().filter(|_| prose.part.tag() == Some("param") && says_null_once(prose))?;
-    let says = |phrases: &[&str]| phrases.iter().any(|phrase| !prose.find(&words::stems(phrase)).is_empty());
+    let says = |phrases: &[&str]| phrases.iter().any(|phrase| prose.says(phrase));
     let is_qualified = says(&["unless", "except", "element", "entry", "item", "each", "which", "whose"]);
     let forbids = says(&["not be null", "never be null", "never null", "cannot be null"]) && !says(&["if", "when"]);
     let permits =
@@ -38,8 +38,7 @@ fn null_argument(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     } else {
         (["may be null", "can be null"], "must not be")
     };
-    let run =
-        phrases.iter().flat_map(|phrase| prose.find(&words::stems(phrase))).find(|run| run.end == prose.stems.len());
+    let run = phrases.iter().flat_map(|phrase| prose.places_of(phrase)).find(|run| run.end == prose.stems.len());
     let repair = run.map(|run| {
         Splice::new(prose.bytes(&(run.start..run.end - 1)), words::capitalize_like(reverse, prose.word(run.start)))
     });
@@ -198,7 +197,7 @@ fn empty_value(change: &CodeChange) -> Option<String> {
 
 /// "or an empty list if there are none", where that very statement now returns `null`.
 fn empty_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
-    let says_so = speaks_of_result(prose) && !prose.has("null") && !prose.find(&words::stems("an empty")).is_empty();
+    let says_so = speaks_of_result(prose) && !prose.has("null") && prose.says("an empty");
     let is_nulled = |hunk: &Hunk| {
         let (old, new) = (&change.old.tokens[hunk.old.clone()], &change.new.tokens[hunk.new.clone()]);
         matches!(new, [token] if token.text == "null" && token.role == Role::Returned)

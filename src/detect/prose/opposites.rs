@@ -84,13 +84,13 @@ fn reordered(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         ["smallest first", "largest first"],
         ["earliest first", "latest first"],
     ];
-    let edited = change.deleted().chain(change.inserted()).map(|token| token.text).sorted();
+    let edited = || change.deleted().chain(change.inserted()).map(|token| token.text).take(5).sorted();
     let has = |start: &str| change.old.tokens.iter().any(|token| token.text.starts_with(start));
-    let has_one_key = has("comparing") && !has("thenComparing");
     let is_about_the_deed = matches!(prose.part.category(), "summary" | "return");
-    (edited.eq(["(", ")", ".", "reversed"]) && has_one_key && is_about_the_deed).then_some(())?;
+    (is_about_the_deed && edited().eq(["(", ")", ".", "reversed"]) && has("comparing") && !has("thenComparing"))
+        .then_some(())?;
     let swaps = ORDERS.iter().map(|&[up, down]| if change.new.has("reversed") { (up, down) } else { (down, up) });
-    let said = swaps.flat_map(|(was, is)| prose.find(&words::stems(was)).into_iter().map(move |run| (run, was, is)));
+    let said = swaps.flat_map(|(was, is)| prose.places_of(was).into_iter().map(move |run| (run, was, is)));
     let (run, was, is) = said.exactly_one().ok()?;
     let message = format!("the order is reversed, but the text still says \"{was}\"");
     let splice = Splice::new(prose.bytes(&run), words::capitalize_like(is, prose.word(run.start)));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Clue;
-use crate::java::{CodeChange, Role, TokenKind};
+use crate::java::{CodeChange, TokenKind};
 use crate::javadoc::{Prose, markup};
 use crate::rule::Rule;
 use crate::text::Splice;
@@ -11,12 +11,10 @@ use crate::text::Splice;
 const VERBS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 
 pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
-    let name = change.old.tokens.iter().position(|token| token.role == Role::Name)?;
-    let in_annotations = change.hunks.iter().filter(|hunk| hunk.old.end <= name);
-    let quoted = change.old.tokens[..name].iter().filter(|token| token.kind == TokenKind::Quoted);
+    let quoted = change.old.before_name().iter().filter(|token| token.kind == TokenKind::Quoted);
     let own_paths: Vec<_> = quoted.map(|token| token.text.trim_matches('"')).filter(|text| is_path(text)).collect();
     let (mut splices, mut message) = (Vec::new(), None);
-    for (old, new) in in_annotations.filter_map(|hunk| change.swap_in(hunk)) {
+    for (old, new) in change.swaps_before_name() {
         let stale = match old.kind {
             TokenKind::Quoted => old.value().zip(new.value()).map(|(was, is)| paths(prose.text(), &was, &is)),
             _ => verb(old.text).zip(verb(new.text)).map(|(was, is)| verbs(prose.text(), was, is, &own_paths)),

@@ -51,7 +51,7 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
 fn swap(prose: &Prose, (was, old_name): Status, (is, new_name): Status) -> Option<Vec<Splice>> {
     let numbers = prose.find(&[was.to_owned()]).into_iter().filter(|run| prose.stands_alone(run));
     let number = numbers.exactly_one().ok()?;
-    let mut names = prose.find(&words::stems(old_name)).into_iter();
+    let mut names = prose.places_of(old_name).into_iter();
     let name = names.find(|name| name.start == number.end || name.end == number.start).map(|name| {
         let (bytes, written) = (prose.bytes(&name), &prose.text()[prose.bytes(&name)]);
         let spelled = match written {

@@ -100,7 +100,7 @@ impl Retyping<'_> {
         let dotted =
             text.split(&format!("{name}.")).skip(1).filter(|rest| rest.starts_with(char::is_alphabetic)).count();
         let is_only_owner = linked + dotted == text.matches(name).count();
-        let is_marked_up = prose.find(&words::stems(name)).iter().any(|run| prose.is_in_code(run.start));
+        let is_marked_up = prose.places_of(name).iter().any(|run| prose.is_in_code(run.start));
         // In `getCleanedUrl`, a URL is what the method is about, in whichever type.
         let is_the_job =
             !words::looks_like_code(name) && words::stems(&member.name).contains(&name.to_lowercase()) && !is_marked_up;

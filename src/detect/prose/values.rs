@@ -201,11 +201,9 @@ fn places(token: &CodeToken, prose: &Prose) -> Vec<Range<usize>> {
     };
     // An exception's message often repeats the comment, and is reworded freely.
     let is_message = token.kind == TokenKind::Quoted && value.contains(' ') && !prose.text().contains(token.text);
-    let mut runs = prose.find(&words::stems(&value));
+    let mut runs = prose.places_of(&value);
     let spelled = words::number_name(&value).filter(|_| token.kind == TokenKind::Number && value != "1");
-    runs.extend(
-        spelled.iter().flat_map(|name| prose.find(&words::stems(name))).filter(|run| counts_something(prose, run)),
-    );
+    runs.extend(spelled.iter().flat_map(|name| prose.places_of(name)).filter(|run| counts_something(prose, run)));
     let is_label = |run: &Range<usize>| {
         token.kind == TokenKind::Number && prose.follows(run.start, NUMBERED) && !follows_default(prose, run)
     };

@@ -132,10 +132,7 @@ fn template(prose: &Prose, run: Range<usize>, slots: &[Slot]) -> Option<String> 
     let bytes = phrase::with_markup(prose.text(), prose.bytes(&run));
     let mut splices: Vec<Splice> = Vec::new();
     for slot in slots {
-        for found in prose
-            .find(&words::stems(&slot.text))
-            .iter()
-            .filter(|found| run.start <= found.start && found.end <= run.end)
+        for found in prose.places_of(&slot.text).iter().filter(|found| run.start <= found.start && found.end <= run.end)
         {
             let range = prose.bytes(found);
             let written = &prose.text()[range.clone()];

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use crate::java::simple_name;
 use crate::javadoc::{Part, Prose, markup};
 use crate::text::Splice;
 use crate::words;
@@ -81,7 +82,7 @@ pub fn replace(prose: &Prose, run: &Range<usize>, old: &str, new: &str) -> Vec<S
 /// Puts one identifier for another, and turns an "a" or "an" before it to fit.
 pub fn renamed(text: &str, name: Range<usize>, new: &str) -> Vec<Splice> {
     let article = |name: &str| {
-        let name = name.rsplit('.').next().unwrap_or(name);
+        let name = simple_name(name);
         words::article(words::spans(name).first().map_or(name, |first| &name[first.clone()]))
     };
     let before = &text[..name.start];

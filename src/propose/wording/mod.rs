@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::java::{JavaFile, Kind, Member, erase};
+use crate::java::{JavaFile, Kind, Member, erase, simple_name};
 use crate::javadoc::{Comment, Part, markup, mentions};
 use crate::words;
 use habit::Habit;
@@ -67,9 +67,7 @@ impl Index {
 }
 
 fn head_of(part: &Part) -> String {
-    format!("@{} {}", part.category(), part.argument().and_then(|name| name.rsplit('.').next()).unwrap_or_default())
-        .trim_end()
-        .to_owned()
+    format!("@{} {}", part.category(), part.argument().map_or_default(simple_name)).trim_end().to_owned()
 }
 
 fn type_for<'a>(member: Member<'a>, part: &Part) -> &'a str {
