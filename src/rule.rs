@@ -52,6 +52,8 @@ pub enum Rule {
     DeprecatedAdded,
     /// `@Deprecated` is gone, and the `@deprecated` tag is left.
     DeprecatedRemoved,
+    /// `{@inheritDoc}` is left on a method that no longer overrides another.
+    OverrideRemoved,
     /// `{@link}` or `@see` refers to a member that was renamed, changed its signature, or is gone.
     LinkBroken,
     /// The text describes a return type or a parameter type that changed.

@@ -2,6 +2,7 @@
 
 pub mod defaults;
 mod deprecated;
+mod inherited;
 pub mod inline;
 pub mod learned;
 pub mod links;
@@ -151,7 +152,9 @@ impl Fault {
 
 /// The faults that the declaration's header and its tags show.
 pub fn tag_faults(case: &Case) -> Vec<Fault> {
-    let faults = [params::check, returns::check, throws::check, deprecated::check].map(|check| check(case)).concat();
+    let faults = [params::check, returns::check, throws::check, deprecated::check, inherited::check]
+        .map(|check| check(case))
+        .concat();
     // Javadoc counts the paragraphs below a tag as its own, but their author often meant them for the method.
     let takes_more = |edit: &Edit| matches!(*edit, Edit::Remove { part } if case.comment.has_paragraphs(part));
     let cautious = |fault: Fault| Fault { is_safe: fault.is_safe && !fault.edits.iter().any(takes_more), ..fault };

@@ -100,6 +100,11 @@ impl Declaration {
         self.supertypes.iter().any(|name| !["Serializable", "Cloneable", "RandomAccess"].contains(&name.as_str()))
     }
 
+    /// Whether it has the name of a method that every class inherits.
+    pub fn is_of_every_object(&self) -> bool {
+        ["equals", "hashCode", "toString", "clone", "finalize"].contains(&self.name.as_str())
+    }
+
     pub fn has_annotation(&self, name: &str) -> bool {
         self.annotations.iter().any(|annotation| annotation == name)
     }

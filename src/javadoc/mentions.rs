@@ -14,6 +14,8 @@ const NAME_SPANS: &[(&str, &str)] = &[("<i>", "</i>"), ("<em>", "</em>"), ("<b>"
 /// Things that often share a parameter's name, and keep theirs: "the `limit` query parameter".
 const NAMESAKES: &[&str] =
     &["field", "property", "header", "column", "attribute", "query parameter", "request parameter"];
+/// "A `label` element" is markup, where "the `first` element" may be the argument.
+const MARKUP: &[&str] = &["element", "tag"];
 const SQL: &[&str] = &["SELECT", "FROM", "WHERE", "UPDATE", "SET", "INSERT", "INTO", "DELETE", "ORDER", "BY"];
 const PRIMITIVES: &[&str] = &["boolean", "byte", "char", "double", "float", "int", "long", "short", "var"];
 const OPERATORS: &[&str] = &["div", "extends", "instanceof", "mod", "super"];
@@ -44,7 +46,8 @@ pub fn of_variable(text: &str, name: &str, code_has: impl Fn(&str) -> bool) -> V
                 &code_has,
             )
         });
-        let is_member = before.ends_with(['.', '#', '@', '/', '&']) || after.starts_with('(') || is_namesake(after);
+        let is_member =
+            before.ends_with(['.', '#', '@', '/', '&']) || after.starts_with('(') || is_namesake(before, after);
         let is_html = before.ends_with('<') && after.starts_with('>') && name.contains(char::is_lowercase);
         let emphasised = NAME_SPANS.iter().any(|(open, close)| before.ends_with(open) && after.starts_with(close));
         let in_reference = last_before(&references, range.start).is_some_and(|link| range.start < link.range.end);
@@ -128,9 +131,12 @@ fn introduces_a_namesake(before: &str) -> bool {
     NAMESAKES.iter().chain(&["key"]).any(|noun| before.ends_with(noun))
 }
 
-/// Whether the text after a name makes it something else than a variable.
-pub fn is_namesake(after: &str) -> bool {
-    let unmarked = SPANS.iter().find_map(|(_, close)| after.strip_prefix(close)).unwrap_or(after);
-    let mut rests = NAMESAKES.iter().filter_map(|noun| unmarked.strip_prefix(' ')?.strip_prefix(noun));
+/// Whether the text around a name makes it something else than a variable.
+pub fn is_namesake(before: &str, after: &str) -> bool {
+    let before = SPANS.iter().find_map(|(open, _)| before.strip_suffix(open)).unwrap_or(before);
+    let after = SPANS.iter().find_map(|(_, close)| after.strip_prefix(close)).unwrap_or(after);
+    let is_one_of_many = matches!(before.split_whitespace().next_back(), Some("a" | "an" | "A" | "An"));
+    let nouns = NAMESAKES.iter().chain(MARKUP.iter().filter(|_| is_one_of_many));
+    let mut rests = nouns.filter_map(|noun| after.strip_prefix(' ')?.strip_prefix(noun));
     rests.any(|rest| !rest.starts_with(char::is_alphanumeric))
 }

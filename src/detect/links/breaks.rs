@@ -4,11 +4,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::git::Origin;
-use crate::java::{JavaFile, Kind, ListChange, Member, Pair, Successor, Visibility, erase, simple_name};
+use crate::java::{JavaFile, Kind, Member, Pair, Visibility, erase, simple_name};
 use crate::words;
-
-/// What every class inherits, whatever it declares.
-const OBJECT_METHODS: &[&str] = &["equals", "hashCode", "toString", "clone", "finalize", "name", "values", "valueOf"];
 
 /// A member as a reference spells it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +35,7 @@ impl Signature {
         Self { name: member.name.clone(), parameters }
     }
 
-    fn of_accessor(name: &str) -> Self {
+    pub fn of_accessor(name: &str) -> Self {
         Self { name: name.to_owned(), parameters: Some(Vec::new()) }
     }
 
@@ -145,13 +142,13 @@ fn generates_members(file: &JavaFile) -> bool {
 
 /// Whether the class declares the member, or inherits it from another class of its file. A record's header declares
 /// its constructor.
-fn is_in_reach(member: Member, class: Member) -> bool {
+pub(super) fn is_in_reach(member: Member, class: Member) -> bool {
     (member.kind == Kind::Record && member.index == class.index)
         || member.parent().is_some_and(|owner| owner.index == class.index || class.supertypes.contains(&owner.name))
 }
 
 /// Those of the members that the classes around `class` have.
-fn around<'a>(class: Member, members: impl Iterator<Item = Member<'a>>) -> Vec<Signature> {
+pub(super) fn around<'a>(class: Member, members: impl Iterator<Item = Member<'a>>) -> Vec<Signature> {
     let is_outer = |member: &Member| class.ancestors().skip(1).any(|outer| is_in_reach(*member, outer));
     members.filter(is_outer).map(Signature::of).collect()
 }
@@ -165,39 +162,7 @@ fn accessor(class: Member, getter: Member) -> Option<Signature> {
 
 /// The members of `old` that a reference may have lost.
 pub fn breaks(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
-    let is_changed = |pair: &&Pair| {
-        [pair.old.kind, pair.new.kind] == [Kind::Record; 2] && pair.old.parameters != pair.new.parameters
-    };
-    let mut breaks = declared_members(old, pairs);
-    breaks.extend(pairs.iter().filter(is_changed).flat_map(|&record| accessors(record)));
-    breaks
-}
-
-/// Those that a record has for its components without declaring them.
-fn accessors(record: Pair) -> Vec<Break> {
-    let (class, file) = (record.new, record.new.file);
-    let ListChange { gone, added } = ListChange::of_parameters(record);
-    let to_break = |(name, successor): (String, Option<Successor>)| {
-        let namesakes =
-            |class: Member<'_>| class.file.members().any(|member| member.name == name && is_in_reach(member, class));
-        // A component that was split, or that has a unit now, may not be what the text around the link means.
-        let is_evident = added.is_empty()
-            && successor.as_ref().is_some_and(|next| next.is_rename && words::unit(&next.name) == words::unit(&name));
-        (!namesakes(record.old) && !namesakes(class) && (is_evident || !class.may_inherit())).then(|| Break {
-            is_shared: class.visibility > Visibility::Private,
-            owner: class.qualified_name(),
-            package: file.package.clone(),
-            old: Signature::of_accessor(&name),
-            successor: successor.map(|next| Signature::of_accessor(&next.name)),
-            remaining: Vec::new(),
-            outer: around(class, file.members().filter(|member| member.name == name)),
-            imports: Vec::new(),
-            is_certain: !class.may_inherit(),
-            is_evident,
-            origin: None,
-        })
-    };
-    gone.into_iter().filter_map(to_break).collect()
+    [declared_members(old, pairs), super::accessors::breaks(pairs)].concat()
 }
 
 fn declared_members(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
@@ -223,7 +188,9 @@ fn declared_members(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
         let is_implicit = match member.kind {
             Kind::Constructor => member.parameters.is_empty() || class.kind == Kind::Record,
             _ => {
-                OBJECT_METHODS.contains(&member.name.as_str()) || class.parameters.iter().any(|p| p.name == member.name)
+                member.is_of_every_object()
+                    || ["name", "values", "valueOf"].contains(&member.name.as_str())
+                    || class.parameters.iter().any(|p| p.name == member.name)
             }
         };
         let may_be_inherited = member.kind != Kind::Constructor && class.may_inherit();

@@ -1,5 +1,6 @@
 //! `{@link}` and `@see` references to members that were renamed, changed their signature, or are gone.
 
+mod accessors;
 mod breaks;
 pub mod classes;
 pub mod mentions;

@@ -138,8 +138,12 @@ impl Retyping<'_> {
             [words::stems(new), words::stems(if self.parameter.is_some() { name.trim_prefix("set") } else { name })]
                 .concat();
         let mut lost_stems = lost.iter().flat_map(|name| words::stems(name));
-        let word = lost_stems
-            .find(|stem| says_as_a_type(change, prose, stem) && !new_stems.contains(stem) && !words::is_filler(stem));
+        let word = lost_stems.find(|stem| {
+            says_as_a_type(change, prose, stem)
+                && !new_stems.contains(stem)
+                && !words::is_filler(stem)
+                && !is_boxed(stem, new)
+        });
         let is_contradicted = is_topic && self.is_contradicted(word.as_deref());
         let reshaped = ["result-shape", "param-shape"];
         match word {
@@ -201,7 +205,12 @@ impl Retyping<'_> {
                 says_flag && !matches!(after, Shape::Deferred | Shape::Optional) && !erase(new).contains("Boolean")
             }
             (_, Shape::Flag) => !says_flag && !prose.stems.is_empty(),
-            (Shape::Many | Shape::Map, _) => word.is_some() && !new.contains(old) && !keeps_elements,
+            // In plain words, an array or a run of arguments is a list.
+            (Shape::Many, Shape::Array) if word == Some("list") => false,
+            (Shape::Many | Shape::Map, _) => {
+                let names_the_container = word.is_some_and(|word| erase(old).to_lowercase().contains(word));
+                names_the_container && !new.contains(old) && !keeps_elements
+            }
             (Shape::Number, Shape::Optional) => prose.states("-1"),
             (Shape::Array, _) => prose.has("array") && !new.contains("[]") && new != "Object",
             _ => false,

@@ -95,7 +95,9 @@ impl Vetting<'_> {
     /// "The `limit` query parameter" keeps its name for as long as the code has it.
     fn renames_a_namesake(&self, new: &Part) -> bool {
         let namesakes = |text: &'_ str| {
-            let spans = markup::code_spans(text).into_iter().filter(|span| mentions::is_namesake(&text[span.end..]));
+            let spans = markup::code_spans(text)
+                .into_iter()
+                .filter(|span| mentions::is_namesake(&text[..span.start], &text[span.end..]));
             spans.map(|span| text[span].to_owned()).collect_vec()
         };
         let lives_on = |name: &String| self.change.new.has(name) || self.change.new.has(&format!("\"{name}\""));

@@ -1,0 +1,28 @@
+//! `{@inheritDoc}` on a method that has stopped overriding.
+
+use super::{Case, Fault, Rule};
+use crate::java::Pair;
+
+pub fn check(case: &Case) -> Vec<Fault> {
+    let Pair { old, new } = case.change.pair;
+    let is_dropped = old.has_annotation("Override") && !new.has_annotation("Override");
+    let part = case.comment.parts.iter().position(|part| part.text.contains("{@inheritDoc"));
+    let Some((class, was)) = new.parent().zip(old.parent()).filter(|_| is_dropped && part.is_some()) else {
+        return Vec::new();
+    };
+    let modifier = case.change.new.before_name().iter().find(|token| ["static", "private"].contains(&token.text));
+    let message = |cause: &str| format!("`{{@inheritDoc}}` is left, but {cause}");
+    let fault = if let Some(modifier) = modifier {
+        Fault::certain(Rule::OverrideRemoved, message(&format!("a {} method inherits nothing", modifier.text)))
+    } else if new.is_of_every_object() {
+        return Vec::new();
+    } else if class.is_type() && class.supertypes.is_empty() && !was.supertypes.is_empty() {
+        Fault::certain(Rule::OverrideRemoved, message(&format!("`{}` has no supertype any more", class.name)))
+    } else if new.file.uses("Override") || class.supertypes != was.supertypes {
+        Fault::likely(Rule::OverrideRemoved, message("`@Override` is gone"))
+    } else {
+        // The file may have given up the annotation as a matter of style.
+        return Vec::new();
+    };
+    vec![Fault { part, ..fault }]
+}
