@@ -4,11 +4,10 @@
 use rustc_hash::FxHashSet;
 
 use crate::detect::prose::Clue;
-use crate::detect::{Case, Fault, Need};
+use crate::detect::{Case, Fault};
 use crate::git::{ChangedFile, Commit};
 use crate::java::erase;
-use crate::javadoc::{Part, Prose};
-use crate::rule::Rule;
+use crate::javadoc::Prose;
 use crate::settings::Sensitivity;
 use crate::words;
 
@@ -49,15 +48,8 @@ impl<'a> Hindsight<'a> {
         }
     }
 
-    /// Javadoc marks a deprecation by the annotation alone, and a missing tag misleads only where others of its kind
-    /// make a list that looks whole.
-    pub fn keeps(&self, case: &Case, fault: &Fault) -> bool {
-        let is_idle = match &fault.need {
-            Some(Need::Tag { head, replaces: None, .. }) => {
-                case.comment.tags(Part::alone(head).category()).all(|(_, tag)| tag.description().is_empty())
-            }
-            _ => fault.rule == Rule::DeprecatedAdded,
-        };
-        !(self.is_strict && is_idle)
+    /// A comment that only lacks tags says nothing false, and a linter finds those without any history.
+    pub fn overlooks<'f>(&self, mut faults: impl Iterator<Item = &'f Fault>) -> bool {
+        self.is_strict && faults.all(Fault::is_a_gap)
     }
 }

@@ -79,6 +79,28 @@ impl<'a> Timeline<'a> {
         culprit
     }
 
+    /// The faults of the parts that were written together, against the code of their time.
+    fn diagnose<'s>(
+        &'s self,
+        engine: &Engine,
+        hindsight: &Hindsight,
+        classes: FindClass<'s>,
+    ) -> Result<Vec<(Case<'s>, Vec<Fault>)>> {
+        let mut found = Vec::new();
+        for (at, (parts, changes, written)) in self.settled.iter().enumerate() {
+            let Some(case) = Case::new(Pair { old: self.member(written), new: self.today }, classes) else { continue };
+            // A missing tag belongs to no part; it is measured from when the oldest part was written.
+            let is_oldest = at + 1 == self.settled.len();
+            let mut faults = engine.diagnose(&case, |clue| hindsight.weigh(&case, clue))?;
+            faults.retain(|fault| fault.part.map_or(is_oldest, |part| parts.contains(&part)));
+            for fault in &mut faults {
+                fault.origin = Some(self.origin(self.culprit(engine, classes, written, *changes, fault)));
+            }
+            found.extend((!faults.is_empty()).then_some((case, faults)));
+        }
+        Ok(found)
+    }
+
     fn origin(&self, change: usize) -> Origin {
         let (commit, before) = &self.changes[change];
         commit.origin(self.member(before).excerpt().to_owned())
@@ -175,22 +197,9 @@ impl<'a> Past<'a> {
     /// Checks today's comments against the code that they were written for.
     pub fn check(&self, engine: &Engine, hindsight: &Hindsight, check: &mut FileCheck) -> Result<()> {
         for timeline in &self.timelines {
-            for (at, (parts, changes, written)) in timeline.settled.iter().enumerate() {
-                let Some(case) = Case::new(Pair { old: timeline.member(written), new: timeline.today }, check.classes)
-                else {
-                    continue;
-                };
-                // A missing tag belongs to no part; it is measured from when the oldest part was written.
-                let is_oldest = at + 1 == timeline.settled.len();
-                let mut faults = engine.diagnose(&case, |clue| hindsight.weigh(&case, clue))?;
-                faults.retain(|fault| {
-                    fault.part.map_or(is_oldest, |part| parts.contains(&part)) && hindsight.keeps(&case, fault)
-                });
-                for fault in &mut faults {
-                    fault.origin =
-                        Some(timeline.origin(timeline.culprit(engine, check.classes, written, *changes, fault)));
-                }
-                check.add_faults(&case, faults)?;
+            let found = timeline.diagnose(engine, hindsight, check.classes)?;
+            if !hindsight.overlooks(found.iter().flat_map(|(_, faults)| faults)) {
+                found.into_iter().try_for_each(|(case, faults)| check.add_faults(&case, faults))?;
             }
             for (change, (_, before)) in
                 timeline.changes.iter().enumerate().filter(|_| inline::has_stray_name(timeline.today))

@@ -144,6 +144,11 @@ impl Fault {
         Self { part: need.part(), need: Some(need), ..self }
     }
 
+    /// Whether a tag is missing, and nothing that the comment says is in doubt.
+    pub fn is_a_gap(&self) -> bool {
+        matches!(self.need, Some(Need::Tag { replaces: None, .. })) || self.rule == Rule::DeprecatedAdded
+    }
+
     /// Whether this fault already deals with the part.
     pub fn covers(&self, part: usize) -> bool {
         self.need.as_ref().and_then(Need::part) == Some(part) || self.edits.contains(&Edit::Remove { part })

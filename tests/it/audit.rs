@@ -145,23 +145,24 @@ fn an_old_text_takes_more_to_convict_than_a_fresh_one() {
 }
 
 #[test]
-fn a_missing_tag_counts_only_beside_others_of_its_kind() {
-    let shop = |[result, parameter, exception]: [&str; 3]| {
+fn a_missing_tag_counts_only_in_a_comment_that_is_false_too() {
+    let shop = |[price, parameter]: [&str; 2]| {
         format!(
             "class Shop {{
   /** @param price in cents */
-  {result} charge(int price) {exception} {{ bill(price); }}
+  void charge(int {price}{parameter}) {{ bill({price}); }}
   /** @param price in cents */
   void refund(int price{parameter}) {{ repay(price); }}
 }}"
         )
     };
     let repo = Repo::new();
-    repo.commit("Shop.java", shop(["void", "", ""]));
-    repo.commit("Shop.java", shop(["Shop", ", Card card", "throws java.io.IOException"]));
+    repo.commit("Shop.java", shop(["price", ""]));
+    repo.commit("Shop.java", shop(["cents", ", Card card"]));
     let findings = |flags: &str| repo.sh(&format!("docmend audit --format json {flags}")).findings();
-    assert_eq!(findings(""), ["Shop.java Shop.refund(int, Card) param-added"]);
-    assert!(findings("--sensitivity thorough")[0].contains("return-added"));
+    let false_too = "Shop.java Shop.charge(int, Card) param-renamed param-added";
+    assert_eq!(findings(""), [false_too]);
+    assert_eq!(findings("--sensitivity thorough"), [false_too, "Shop.java Shop.refund(int, Card) param-added"]);
 }
 
 #[test]

@@ -67,6 +67,8 @@ pub fn lost(old: &JavaFile, new: &JavaFile, pairs: &[Pair]) -> Vec<LostClass> {
             Some(next) if next.name == class.name => outer.is_none() && keeps_its_place && old.package != new.package,
             // A superclass may have a namesake, or have taken it in.
             None if outer.is_some_and(|outer| outer.may_inherit()) => false,
+            // The build may write it from now on.
+            None if class.is_generated() => false,
             _ => !new.uses(&class.name),
         };
         let within = |outer: Name| Name { path: format!("{}.{}", outer.path, class.name), ..outer };
