@@ -123,18 +123,24 @@ impl<'a> Prose<'a> {
 
     /// Whether the text has this very identifier, in a form that no English word would take there.
     ///
-    /// The types in a link's parameter list are another method's, and do not count.
+    /// The types in a link's parameter list are another method's, and its label is prose.
     pub fn names(&self, name: &str) -> bool {
-        if !self.text().contains(name) {
+        let text = self.text();
+        if !text.contains(name) {
             return false;
         }
-        let lists: Vec<_> = references::members(self.text()).into_iter().filter_map(|link| link.parameters).collect();
-        (0..self.spans.len()).filter(|&word| !lists.iter().any(|list| list.contains(&self.spans[word].start))).any(
-            |word| {
-                let capitalised = || word > 0 && name.len() > 1 && name.starts_with(char::is_uppercase);
-                self.text()[self.identifier(word)] == *name
-                    && (self.is_in_code(word) || words::looks_like_code(name) || capitalised())
-            },
-        )
+        let lists: Vec<_> = references::members(text).into_iter().filter_map(|link| link.parameters).collect();
+        let is_in_a_label = |word: usize| {
+            let link = references::links(text).find(|link| link.contains(&self.spans[word].start));
+            link.is_some_and(|link| text[link.start..self.spans[word].start].contains(' '))
+        };
+        let is_it = |word: usize| {
+            let capitalised = || word > 0 && name.len() > 1 && name.starts_with(char::is_uppercase);
+            text[self.identifier(word)] == *name
+                && ((self.is_in_code(word) && !is_in_a_label(word)) || words::looks_like_code(name) || capitalised())
+        };
+        (0..self.spans.len())
+            .filter(|&word| !lists.iter().any(|list| list.contains(&self.spans[word].start)))
+            .any(is_it)
     }
 }

@@ -49,7 +49,11 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
             _ => "name-noun",
         };
         let is_abbreviation = words::are_related(&lost.join(" "), &gained.join(" "));
-        if is_abbreviation && gained.concat().len() < lost.concat().len() && gained.len() == lost.len() {
+        let is_respelled = is_abbreviation
+            && gained.len() == lost.len()
+            && (gained.concat().len() < lost.concat().len() || gained.concat().starts_with(&lost.concat()));
+        // "The verbose debug handler" fits `getVerboseHandler` as well as it did `getDebugHandler`.
+        if is_respelled || (!gained.is_empty() && gained.iter().all(|stem| prose.has(stem))) {
             return None;
         }
         let is_other_thing = kind == "name-noun"

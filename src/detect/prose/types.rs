@@ -11,6 +11,7 @@ use crate::words;
 /// "Returns immediately" promises no value.
 const HOW_IT_RETURNS: &[&str] =
     &["immediately", "quietly", "silently", "normally", "early", "without", "when", "once", "after"];
+const CONTAINERS: &[&str] = &["list", "set", "map", "queue", "stream"];
 
 pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     let tag = prose.part.tag();
@@ -81,7 +82,7 @@ impl Retyping<'_> {
         let narrows = |name: &&str| {
             kept.iter().any(|other| other.ends_with(name) && member.file.uses(name))
                 || *name == "Object"
-                || variables().any(|p| kept.contains(&&*p.name) && p.ty.ends_with(name))
+                || variables().any(|p| kept.contains(&&*p.name) && erase(&p.ty).ends_with(name))
                 || (["Collection", "Iterable"].contains(name) && is_container)
         };
         variables().any(|p| p.name == self.new) || (!lost.is_empty() && lost.iter().all(narrows))
@@ -137,13 +138,11 @@ impl Retyping<'_> {
         let new_stems =
             [words::stems(new), words::stems(if self.parameter.is_some() { name.trim_prefix("set") } else { name })]
                 .concat();
-        let mut lost_stems = lost.iter().flat_map(|name| words::stems(name));
-        let word = lost_stems.find(|stem| {
-            says_as_a_type(change, prose, stem)
-                && !new_stems.contains(stem)
-                && !words::is_filler(stem)
-                && !is_boxed(stem, new)
-        });
+        let is_lost = |stem: &String| !new_stems.contains(stem) && !words::is_filler(stem) && !is_boxed(stem, new);
+        // In plain words, an array or a run of arguments is a list.
+        let is_other = |stem: &String| stem != "list" || after != Shape::Array;
+        let mut said = lost.iter().flat_map(|name| telling_words(prose, name));
+        let word = said.find(|stem| is_lost(stem) && is_other(stem) && says_as_a_type(change, prose, stem));
         let is_contradicted = is_topic && self.is_contradicted(word.as_deref());
         let reshaped = ["result-shape", "param-shape"];
         match word {
@@ -205,8 +204,6 @@ impl Retyping<'_> {
                 says_flag && !matches!(after, Shape::Deferred | Shape::Optional) && !erase(new).contains("Boolean")
             }
             (_, Shape::Flag) => !says_flag && !prose.stems.is_empty(),
-            // In plain words, an array or a run of arguments is a list.
-            (Shape::Many, Shape::Array) if word == Some("list") => false,
             (Shape::Many | Shape::Map, _) => {
                 let names_the_container = word.is_some_and(|word| erase(old).to_lowercase().contains(word));
                 names_the_container && !new.contains(old) && !keeps_elements
@@ -240,9 +237,18 @@ fn as_collection(prose: &Prose, ty: &str) -> Vec<Splice> {
         .collect()
 }
 
+/// The words of a class's name that the text may mean it by. One of several, as "cadence" of `CadenceClientOptions`,
+/// counts only beside its neighbour, unless it names a kind of container.
+fn telling_words(prose: &Prose, class: &str) -> Vec<String> {
+    let stems = words::stems(class);
+    let pairs = stems.windows(2).filter(|pair| !prose.find(pair).is_empty()).flatten().collect::<Vec<_>>();
+    let tells = |stem: &&String| stems.len() == 1 || CONTAINERS.contains(&stem.as_str()) || pairs.contains(stem);
+    stems.iter().filter(tells).cloned().collect()
+}
+
 /// "Lists the hosts on the allow list" has a verb, and another list.
 fn says_as_a_type(change: &CodeChange, prose: &Prose, stem: &str) -> bool {
-    let is_container = ["list", "set", "map", "queue", "stream"].contains(&stem);
+    let is_container = CONTAINERS.contains(&stem);
     let is_verb =
         |at: usize| at == 0 && prose.part.tag().is_none() && !prose.stems.get(1).is_some_and(|next| next == "of");
     let is_a_place = |at: usize| at > 2 && prose.stems[at - 2] == "the" && prose.follows(at - 2, &["on", "in", "from"]);
