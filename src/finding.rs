@@ -9,7 +9,7 @@ use crate::git::{ChangedFile, Origin};
 use crate::java::JavaFile;
 use crate::javadoc::Edit;
 use crate::rule::Rule;
-use crate::text;
+use crate::{text, words};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Reason {
@@ -80,14 +80,28 @@ impl Finding {
 
     /// The same for the same fault wherever its lines move, and however its repair is worded.
     pub fn fingerprint(&self, reason: &Reason) -> String {
-        use sha2::{Digest, Sha256};
-        // A message's first code span is what it is about; an LLM's wording varies.
-        let subject = reason.message.split('`').nth(1).filter(|_| reason.rule != Rule::LlmDoubt).unwrap_or_default();
         // A body may have several comments with the same fault.
         let which = if reason.rule == Rule::InlineName { self.comment.trim() } else { "" };
-        let identity = format!("{}\0{}\0{}\0{subject}\0{which}", self.path, self.method, reason.rule);
-        hex::encode(&Sha256::digest(identity)[..8])
+        digest(&format!("{}\0{}\0{}\0{}\0{which}", self.path, self.method, reason.rule, reason.subject()))
     }
+
+    /// The same for an audit's fault when its file moves or its method is renamed.
+    pub fn cause(&self, reason: &Reason) -> String {
+        let (commit, words) = (self.origin.as_ref().map_or("", |origin| &origin.commit), words::split(&self.comment));
+        digest(&format!("{commit}\0{}\0{}\0{}", reason.rule, reason.subject(), words.join(" ")))
+    }
+}
+
+impl Reason {
+    /// A message's first code span is what it is about; an LLM's wording varies.
+    fn subject(&self) -> &str {
+        self.message.split('`').nth(1).filter(|_| self.rule != Rule::LlmDoubt).unwrap_or_default()
+    }
+}
+
+fn digest(identity: &str) -> String {
+    use sha2::{Digest, Sha256};
+    hex::encode(&Sha256::digest(identity)[..8])
 }
 
 fn readable<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {

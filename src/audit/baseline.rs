@@ -19,10 +19,12 @@ struct Baseline {
     findings: Vec<Entry>,
 }
 
-/// Only `id` is compared; the rest is for whoever reviews the file.
+/// Only `id` and `cause` are compared; the rest is for whoever reviews the file.
 #[derive(Serialize, Deserialize)]
 struct Entry {
     id: String,
+    #[serde(default)]
+    cause: String,
     path: String,
     method: String,
     rule: String,
@@ -41,6 +43,7 @@ pub fn write(report: &Report, path: &Path) -> Result<()> {
     let entries = report.findings().flat_map(|finding| {
         finding.reasons.iter().map(|reason| Entry {
             id: finding.fingerprint(reason),
+            cause: finding.cause(reason),
             path: finding.path.clone(),
             method: crate::text::readable(&finding.method),
             rule: reason.rule.to_string(),
@@ -59,11 +62,14 @@ pub fn subtract(report: &mut Report, path: &Path) -> Result<usize> {
     let baseline: Option<Baseline> = storage::read_versioned(path, FORMAT)?;
     let baseline =
         baseline.with_context(|| format!("there is no baseline {}; make it with --write-baseline", path.display()))?;
-    let known: FxHashSet<_> = baseline.findings.into_iter().map(|entry| entry.id).collect();
+    let known: FxHashSet<_> = baseline.findings.into_iter().flat_map(|entry| [entry.id, entry.cause]).collect();
     let before = report.findings().count();
     for file in &mut report.files {
-        file.findings
-            .retain(|finding| finding.reasons.iter().any(|reason| !known.contains(&finding.fingerprint(reason))));
+        file.findings.retain(|finding| {
+            let is_known =
+                |reason| known.contains(&finding.fingerprint(reason)) || known.contains(&finding.cause(reason));
+            !finding.reasons.iter().all(is_known)
+        });
     }
     report.files.retain(|file| !file.findings.is_empty());
     Ok(before - report.findings().count())

@@ -78,10 +78,15 @@ pub fn audit(
     let scan = |files: &[&ChangedFile]| {
         files.par_iter().map(|file| Names::of(&content(file).unwrap_or_default())).reduce(Names::default, Names::and)
     };
-    let (commits, today_has) = rayon::join(|| repository.history(&range), || scan(&audited));
-    let (commits, referenced) = (commits?, &today_has.members);
+    let (commits, (branches, today_has)) = rayon::join(
+        || repository.history(&range),
+        || rayon::join(|| repository.merged_history(&range), || scan(&audited)),
+    );
+    let (mut commits, mut branches, referenced) = (commits?, branches?, &today_has.members);
+    commits.iter_mut().chain(&mut branches).for_each(lineage::pair_moved_files);
     let classes: FxHashSet<_> = referenced.iter().map(|(class, _)| class.as_str()).collect();
-    let (lineages, names) = (Lineages::new(&commits), referenced.iter().map(|(_, name)| name.as_str()).collect());
+    let (lineages, names) =
+        (Lineages::new(&commits, &branches), referenced.iter().map(|(_, name)| name.as_str()).collect());
 
     let hindsight = Hindsight::new(engine.checks.sensitivity, &commits, &living);
     let mut gone: FxHashSet<_> = today_has.linked.difference(&today_has.declared).collect();
@@ -141,7 +146,7 @@ pub fn audit(
     let checked = results.len();
     let (reports, skipped): (Vec<_>, Vec<_>) = results.into_iter().partition_result();
     let mut report = Report { files: reports.into_iter().flatten().collect(), skipped, checked, notes: engine.notes() };
-    report.files.par_iter_mut().for_each(|file| lineage::look_behind_merges(repository, file));
+    report.files.par_iter_mut().for_each(|file| lineage::look_behind_merges(repository, range.since.as_ref(), file));
     report.notes.extend(repository.is_shallow.then(|| SHALLOW.to_owned()));
     Ok(report)
 }

@@ -151,6 +151,9 @@ impl<'a> Past<'a> {
         let (mut blobs, mut newer) = (repository.blobs(), None::<Rc<JavaFile>>);
         // The commits since `newer` whose earlier version does not parse, with that version.
         let mut unparsed = Vec::new();
+        // What each class of `newer` is called today.
+        let classes = today.members().filter(|class| class.is_type()).map(|class| class.qualified_name());
+        let mut names: FxHashMap<_, _> = classes.map(|name| (name.clone(), name)).collect();
         for (commit, id) in edits {
             if open.is_empty() && referenced.is_none() {
                 break;
@@ -160,12 +163,16 @@ impl<'a> Past<'a> {
                 continue;
             };
             let pairs = java::pair(&older, newer.as_deref().unwrap_or(today));
-            for broken in referenced.iter().flat_map(|names| {
-                links::breaks(&older, &pairs)
-                    .into_iter()
-                    .filter(|broken| names.contains(broken.name()) || broken.has_successor())
-            }) {
-                past.breaks.extend(broken.as_of(today, &past.breaks, commit.origin(String::new())));
+            if let Some(referenced) = referenced {
+                let matters = |broken: &Break| referenced.contains(broken.name()) || broken.has_successor();
+                for mut broken in links::breaks(&older, &pairs).into_iter().filter(matters) {
+                    let Some(owner) = names.get(&broken.owner) else { continue };
+                    broken.owner.clone_from(owner);
+                    past.breaks.extend(broken.as_of(today, &past.breaks, commit.origin(String::new())));
+                }
+                let earlier =
+                    |pair: &Pair| Some((pair.old.qualified_name(), names.get(&pair.new.qualified_name())?.clone()));
+                names = pairs.iter().filter(|pair| pair.old.is_type()).filter_map(earlier).collect();
             }
             let by_new: FxHashMap<usize, Pair> = pairs.iter().map(|pair| (pair.new.index, *pair)).collect();
             for timeline in &mut open {

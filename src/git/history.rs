@@ -1,9 +1,13 @@
 //! Lists past commits with the Java files that each changed.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::{Context, Result};
 use bstr::ByteSlice;
+use itertools::Itertools;
 use jiff::civil::DateTime;
 use jiff::{Span, Timestamp, ZonedDateTime};
+use rustc_hash::FxHashSet;
 
 use super::Repository;
 use super::raw::{self, ChangedFile};
@@ -61,7 +65,7 @@ pub struct HistoryRange {
     pub since: Option<String>,
     pub max_commits: Option<usize>,
     /// Only commits that changed this file.
-    pub path: Option<std::path::PathBuf>,
+    pub path: Option<PathBuf>,
     /// List one line of commits, where a merge stands for all that it brought. Otherwise merges are left out.
     pub first_parent: bool,
 }
@@ -78,11 +82,30 @@ fn moment(text: &str) -> Result<Timestamp> {
 impl Repository {
     /// Children come before their parents.
     pub fn history(&self, range: &HistoryRange) -> Result<Vec<Commit>> {
-        let fixed = ["log", "--full-history", "--date-order", "-M", "--no-show-signature", "--no-follow", "--root"];
-        let mut args: Vec<String> = [&fixed, raw::OPTIONS].concat().into_iter().map(String::from).collect();
-        let merges =
-            if range.first_parent { &["--first-parent", "--diff-merges=first-parent"][..] } else { &["--no-merges"] };
-        args.extend(merges.iter().chain(&["--format=%x01%H%x01%ct%x01%P%x01%s"]).map(|&arg| arg.to_owned()));
+        let mut args = self.selection(range)?;
+        args.extend(range.first_parent.then(|| "--diff-merges=first-parent".to_owned()));
+        self.log(args, range.path.as_deref(), &[])
+    }
+
+    /// The commits that the merges of the range's first-parent line brought. Children come before their parents.
+    pub fn merged_history(&self, range: &HistoryRange) -> Result<Vec<Commit>> {
+        let list = |first_parent| {
+            let selection = self.selection(&HistoryRange { first_parent, ..range.clone() })?;
+            self.git(&[vec!["rev-list".to_owned()], selection].concat())
+        };
+        let (line, all) = (list(true)?, list(false)?);
+        let line: FxHashSet<_> = line.lines().collect();
+        let merged = bstr::join("\n", all.lines().filter(|id| !line.contains(id)));
+        if merged.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.log(["--no-walk=unsorted", "--stdin"].map(String::from).into(), None, &merged)
+    }
+
+    /// The arguments that name the range's commits.
+    fn selection(&self, range: &HistoryRange) -> Result<Vec<String>> {
+        let line = if range.first_parent { "--first-parent" } else { "--no-merges" };
+        let mut args = Vec::from(["--full-history", "--date-order", line].map(String::from));
         args.extend(
             range
                 .since
@@ -94,10 +117,15 @@ impl Repository {
         args.extend(range.max_commits.map(|count| format!("--max-count={count}")));
         args.push(self.commit_id(range.head.as_deref().unwrap_or("HEAD"))?);
         args.extend(range.after.iter().map(|commit| format!("^{commit}")));
-        let file = range.path.as_ref().map(|path| format!(":(top,literal){}", path.display()));
-        args.extend(["--".to_owned(), file.unwrap_or(raw::JAVA_FILES.to_owned())]);
+        Ok(args)
+    }
 
-        let output = self.git(&args).map_err(|error| self.with_partial_advice(error))?;
+    fn log(&self, selection: Vec<String>, path: Option<&Path>, input: &[u8]) -> Result<Vec<Commit>> {
+        let fixed = ["log", "-M", "--no-show-signature", "--no-follow", "--root", "--format=%x01%H%x01%ct%x01%P%x01%s"];
+        let files = path.map_or(raw::JAVA_FILES.to_owned(), |path| format!(":(top,literal){}", path.display()));
+        let selection = selection.iter().map(String::as_str).collect_vec();
+        let args = [&fixed, raw::OPTIONS, &selection, &["--", &files]].concat();
+        let output = self.git_in(&self.start, &args, input).map_err(|error| self.with_partial_advice(error))?;
         let mut fields = output.split(|&byte| byte == 0).filter(|field| !field.trim().is_empty());
         let mut commits: Vec<Commit> = Vec::new();
         while let Some(field) = fields.next() {

@@ -23,7 +23,7 @@ pub struct Repository {
     pub common_dir: PathBuf,
     pub is_shallow: bool,
     /// Where git runs. The variables that git gives a hook may be relative to it.
-    start: PathBuf,
+    pub(super) start: PathBuf,
     /// A handle serves one thread at a time, so threads take one from here and put it back.
     handles: Mutex<Vec<git2::Repository>>,
 }
@@ -60,7 +60,7 @@ impl Repository {
         self.git_in(&self.root, args, input)
     }
 
-    fn git_in(&self, folder: &Path, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Vec<u8>> {
+    pub(super) fn git_in(&self, folder: &Path, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Vec<u8>> {
         let mut command = Command::new("git");
         command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if folder != Path::new(".") {

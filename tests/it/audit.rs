@@ -236,3 +236,44 @@ fn a_baseline_replaces_only_a_baseline() {
     repo.sh("touch b.json && docmend audit --write-baseline b.json && echo ======= >> b.json").exits(0);
     repo.sh("docmend audit --write-baseline b.json && docmend audit --baseline b.json").exits(0);
 }
+
+#[test]
+fn a_comment_that_was_written_and_went_stale_on_one_branch_is_found_after_the_merge() {
+    for on_main in ["README", "Pool.java"] {
+        let repo = Repo::new();
+        repo.commit(on_main, "class Pool {}\n");
+        repo.git(&["switch", "-qc", "topic"]);
+        let [_, culprit] = [before(), stale()].map(|version| repo.commit("Pool.java", version));
+        repo.sh("git switch -q main && git merge -q --no-ff topic -m merge").exits(0);
+        repo.sh("docmend audit").exits(1).says(&culprit[..10]);
+    }
+}
+
+#[test]
+fn a_file_that_moved_and_took_another_indent_keeps_its_past() {
+    let (repo, culprit) = aged();
+    repo.git(&["rm", "-q", "src/Pool.java"]);
+    repo.commit("core/Pool.java", stale().lines().map(|line| format!("\t{line}\n")).collect::<Vec<_>>().concat());
+    repo.sh("docmend audit").exits(1).says(&culprit[..10]);
+}
+
+#[test]
+fn a_broken_link_stays_broken_when_its_class_is_renamed() {
+    let repo = Repo::new();
+    repo.write("User.java", "/** @see Pool#grow(int) */\nclass User {}\n");
+    repo.commit("Pool.java", before());
+    repo.commit("Pool.java", before().replace("grow", "widen"));
+    repo.sh("git mv Pool.java Tank.java && sed -i s/Pool/Tank/ *.java && git commit -qam rename").exits(0);
+    repo.sh("docmend audit --fix").exits(0);
+    assert_eq!(repo.read("User.java"), "/** @see Tank#widen(int) */\nclass User {}\n");
+}
+
+#[test]
+fn a_baseline_outlives_a_move_and_a_rename_and_one_without_causes_still_opens() {
+    let (repo, _) = aged();
+    repo.sh("docmend audit --write-baseline known.json && grep -v cause known.json > older.json").exits(0);
+    repo.sh("docmend audit --baseline older.json").exits(0);
+    repo.git(&["mv", "src", "lib"]);
+    repo.commit("lib/Pool.java", stale().replace("grow", "widen"));
+    repo.sh("docmend audit --baseline known.json").exits(0).says("1 finding");
+}
