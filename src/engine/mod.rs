@@ -22,7 +22,7 @@ use crate::models::Models;
 use crate::propose::llm::{Llm, Updates};
 use crate::rank::features::Subject;
 use crate::rank::{self, Ranked};
-use crate::settings::{Checks, Settings};
+use crate::settings::{Checks, Sensitivity, Settings};
 use crate::threads;
 
 /// With an LLM, each of these is up to four requests.
@@ -99,6 +99,8 @@ impl Engine {
 
     /// Lines about the run itself.
     pub fn notes(&self) -> Vec<String> {
-        self.llm.iter().filter_map(Llm::summary).collect()
+        let is_unasked = self.llm.is_none() && self.checks.sensitivity == Sensitivity::Exhaustive;
+        let unasked = is_unasked.then(|| "without an LLM, `exhaustive` finds no more than `thorough`".to_owned());
+        self.llm.iter().filter_map(Llm::summary).chain(self.examples.trouble.get().cloned()).chain(unasked).collect()
     }
 }

@@ -45,6 +45,8 @@ pub struct Examples {
     learned: Learned,
     given: Option<PathBuf>,
     loaded: Lazy<(Vec<Request>, Retriever)>,
+    /// Why the learned ones were left out.
+    pub trouble: OnceLock<String>,
 }
 
 /// What a change is known by: its changed words, its events and the part's words.
@@ -66,12 +68,15 @@ fn embed(models: &Models, subject: &Subject) -> Result<Vec<f32>> {
 
 impl Examples {
     pub fn new(learned: Learned, given: Option<PathBuf>) -> Self {
-        Self { learned, given, loaded: OnceLock::new() }
+        Self { learned, given, loaded: OnceLock::new(), trouble: OnceLock::new() }
     }
 
     fn load(&self) -> Result<(Vec<Request>, Retriever)> {
         let mut examples = match &self.learned {
-            Learned::File(path) => store::read(path)?.examples,
+            Learned::File(path) => store::read(path).map(|store| store.examples).unwrap_or_else(|error| {
+                self.trouble.get_or_init(|| format!("the learned examples were left out: {error:#}"));
+                Vec::new()
+            }),
             Learned::Given(examples) => examples.clone(),
         };
         examples.extend(self.given.as_deref().map(jsonl::read).transpose()?.unwrap_or_default());

@@ -96,5 +96,14 @@ pub fn learn(repository: &Repository, checks: &Checks, path: &Path) -> Result<(u
 pub fn examples_in(change: &PastChange) -> Vec<Request> {
     let pairs = change.documented_changes().into_iter().filter(|pair| pair.old.doc_text() != pair.new.doc_text());
     let short = pairs.filter(|pair| pair.old.source().len().max(pair.new.source().len()) <= MAX_CODE_BYTES);
-    short.flat_map(|pair| Sample::new(change.commit, pair).rewrites("")).filter(Request::is_on_topic).collect()
+    short.flat_map(|pair| Sample::new(change.commit, pair).rewrites("")).filter(follows_the_code).collect()
+}
+
+/// Any other update is a matter of taste that happened to come with the change.
+fn follows_the_code(update: &Request) -> bool {
+    update.with_subject(|subject| {
+        let rewrite = subject.rewrite(update.new_comment.as_deref().unwrap_or_default());
+        let is_in_code = |stem: &&str| !words::is_filler(stem) && subject.change.word(stem).is_changed();
+        subject.is_on_topic() || subject.changed_words(&rewrite).iter().any(is_in_code)
+    })
 }

@@ -230,6 +230,42 @@ fn what_javadoc_would_take_for_html_is_escaped() {
 }
 
 #[test]
+fn markdown_and_a_link_to_null_become_code_and_an_open_element_is_dropped() {
+    let answering =
+        |null: &str| FakeLlm::saying(format!("<answer>@return a free connection, or {null}</answer>").leak());
+    for null in ["`null`", "{@link null}"] {
+        assert_eq!(suggestion(&asking(&answering(null))), "/** @return a free connection, or {@code null} */");
+    }
+    asking(&answering("<code>null")).check().says("4 answers dropped");
+}
+
+#[test]
+fn damaged_examples_do_not_cost_the_check() {
+    let server = FakeLlm::saying(ANSWER);
+    let repo = asking(&server);
+    repo.write(".git/docmend/examples.json", "{");
+    assert_eq!(suggestion(&repo), REPAIR);
+    repo.check().says("the learned examples were left out");
+}
+
+#[test]
+fn the_far_end_of_sensitivity_says_that_it_needs_one() {
+    Repo::staging(before(), before().replace("+=", "-="))
+        .sh("docmend check --sensitivity exhaustive")
+        .says("without an LLM");
+}
+
+#[test]
+fn learning_keeps_an_update_that_follows_the_body_and_none_of_taste() {
+    let pool = |doc: &str, seconds: u8| format!("class Pool {{ /** {doc} */ void stop() {{ await({seconds}); }} }}");
+    let repo = Repo::new();
+    for (doc, seconds) in [("Waits 30 seconds.", 30), ("Waits 45 seconds.", 45), ("Patiently waits 45 seconds.", 50)] {
+        repo.commit("Pool.java", pool(doc, seconds));
+    }
+    repo.sh("docmend learn").says("Learned 1 new example");
+}
+
+#[test]
 fn answers_that_were_dropped_are_counted() {
     let server = FakeLlm::scripted(|_, _| chat("<answer>@return the lease of", "length"));
     asking(&server).check().says("4 answers dropped");

@@ -1,5 +1,7 @@
 //! Reads what the LLM wrote. Anything that could do harm in a comment is dropped.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use crate::javadoc::{Part, markup};
@@ -102,7 +104,28 @@ pub fn read_update(reply: &str, old: &Part) -> Option<Answer> {
             && (!is_personal(&new.text) || is_personal(&old.text));
     let is_fit =
         new.tag() == old.tag() && !new.description().is_empty() && new_words.len() <= 2 * old_words.len() + MORE_WORDS;
-    (is_about_it && is_fit && is_harmless(&new.text, &old.text)).then(|| Answer::Text(escaped(&new.text, &old.text)))
+    (is_about_it && is_fit && is_harmless(&new.text, &old.text) && closes_its_elements(&new.text, &old.text))
+        .then(|| Answer::Text(escaped(&with_code_tags(&new.text, &old.text), &old.text)))
+}
+
+/// Javadoc rejects an element that is left open. The old part may open one that a later part closes.
+fn closes_its_elements(text: &str, old: &str) -> bool {
+    let excess = |text: &str, name: &str| {
+        let [open, close] = ["<", "</"].map(|mark| text.matches(&format!("{mark}{name}>")).count());
+        open as isize - close as isize
+    };
+    ["b", "code", "em", "i", "pre", "strong", "tt", "var"]
+        .iter()
+        .all(|name| [0, excess(old, name)].contains(&excess(text, name)))
+}
+
+/// Javadoc shows backticks as they are, and cannot link to `null`. A `///` comment gets its backticks back when it is edited.
+fn with_code_tags(text: &str, old: &str) -> String {
+    let is_ticked = |span: &Range<usize>| text[..span.start].ends_with('`') && !text[span.clone()].contains(['{', '}']);
+    let spans = markup::code_spans(text).into_iter().filter(|span| !old.contains('`') && is_ticked(span));
+    let splices = spans.map(|span| Splice::new(span.start - 1..span.end + 1, format!("{{@code {}}}", &text[span])));
+    let unlinked = |text: String, value| text.replace(&format!("{{@link {value}}}"), &format!("{{@code {value}}}"));
+    ["null", "true", "false"].into_iter().fold(text::splice(text, &splices.collect_vec()), unlinked)
 }
 
 /// Javadoc rejects a bare `<` or `&`: `List<Tag>` goes into a code span, and any other becomes an entity.
