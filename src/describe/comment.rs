@@ -59,21 +59,21 @@ pub fn write(member: Member, summary: &str, habits: Habits, wordings: &Wordings,
     // `c` says less than `Connection`, but `x` more than `int`, and `id` more than `K`.
     let is_telling =
         |p: &Parameter| p.name.len() > 2 || p.name == "id" || p.ty.len() < 3 || Shape::of(&p.ty) == Shape::Number;
-    let parameters = member
-        .parameters
-        .iter()
-        .map(|p| tag(format!("@param {}", p.name), the(if is_telling(p) { &p.name } else { &p.ty })));
+    let set = summary.strip_prefix("Sets ").filter(|rest| rest.starts_with("whether ") && member.parameters.len() == 1);
+    let plainly = |p: &Parameter| {
+        set.map(|rest| rest.trim_end_matches('.').to_owned()).or(the(if is_telling(p) { &p.name } else { &p.ty }))
+    };
+    let parameters = member.parameters.iter().map(|p| tag(format!("@param {}", p.name), plainly(p)));
     let result = member.returns().map(|ty| {
         let rest =
             |verbs: &[&str]| verbs.iter().find_map(|verb| Some(summary.strip_prefix(verb)?.trim_end_matches('.')));
         let named = rest(&["Returns ", "Gets ", "Creates and returns ", "Creates "]).map(str::to_owned);
         let tested =
             || rest(&["Checks if ", "Checks whether ", "Tests whether "]).map(|rest| format!("whether {rest}"));
-        let article = if member.returns_itself() { "this" } else { "the" };
         // "the int" and "the t" tell a reader nothing.
         let typed = || match erase(ty) {
             variable if variable.len() < 3 => Some("the result".to_owned()),
-            class => (Shape::of(ty) == Shape::Other).then(|| format!("{article} {}", spelled_out(&class))),
+            class => (Shape::of(ty) == Shape::Other).then(|| format!("the {}", spelled_out(&class))),
         };
         tag("@return".to_owned(), named.or_else(tested).or_else(typed))
     });

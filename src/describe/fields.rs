@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::java::{JavaFile, Kind, Member};
+use crate::java::{JavaFile, Kind, Member, Shape};
 use crate::words;
 
 const MAX_WORDS: usize = 25;
@@ -15,9 +15,8 @@ impl Fields {
     pub fn of(file: &JavaFile) -> Self {
         let described = |field: Member| {
             let summary = field.comment()?.summary()?.text.trim_end_matches('.').to_owned();
-            let is_phrase = ["The ", "Whether "].iter().any(|opening| summary.starts_with(opening));
-            (is_phrase && summary.split(' ').count() <= MAX_WORDS)
-                .then(|| ((field.parent, field.name.clone()), words::decapitalize(&summary)))
+            let phrase = noun_phrase(field, &summary).filter(|_| summary.split(' ').count() <= MAX_WORDS)?;
+            Some(((field.parent, field.name.clone()), phrase))
         };
         Self(file.members().filter(|member| member.kind == Kind::Field).filter_map(described).collect())
     }
@@ -35,4 +34,23 @@ impl Fields {
         };
         self.0.get(&(method.parent, (*field).to_owned())).filter(|_| method.kind == Kind::Method).cloned()
     }
+}
+
+/// A comment without an article names the value if it starts as the field's name does: "Timeout in seconds".
+fn noun_phrase(field: Member, summary: &str) -> Option<String> {
+    let said = words::split(summary);
+    let (first, next) = (said.first()?.as_str(), said.get(1).map_or("", String::as_str));
+    let is_named = |word: &String| word == first || (["max", "min"].contains(&&**word) && first.starts_with(&**word));
+    // "Cache the results" and "Timeout is in seconds" are sentences, and a flag's name is often a verb.
+    let is_noun = (words::split(&field.name).iter().any(is_named) || (first, next) == ("number", "of"))
+        && !["a", "an", "the", "all", "was", "will", "can", "may", "must", "should"].contains(&next)
+        && field.result.as_deref().is_some_and(|ty| Shape::of(ty) != Shape::Flag)
+        && !said.iter().any(|word| ["is", "are"].contains(&&**word));
+    let is_whole = summary.starts_with("The ") || summary.starts_with("Whether ");
+    let summary = if summary.chars().nth(1).is_some_and(char::is_uppercase) {
+        summary.to_owned()
+    } else {
+        words::decapitalize(summary)
+    };
+    if is_whole { Some(summary) } else { is_noun.then(|| format!("the {summary}")) }
 }

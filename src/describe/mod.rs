@@ -38,6 +38,7 @@ pub fn lacks_comment(member: Member) -> bool {
             || name.starts_with("Before")
             || name.starts_with("After")
     });
+    let is_exempt = is_exempt || member.is_of_every_object();
     member.is_callable() && member.doc.is_none() && !member.ignored && !is_exempt && !member.is_generated()
 }
 

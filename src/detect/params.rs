@@ -110,8 +110,10 @@ impl List<'_> {
         let parts = case.comment.parts.iter().enumerate().filter(|(_, part)| part.describes_behaviour());
         let edits = parts.flat_map(|(index, part)| {
             let example = part.text.find("<pre").unwrap_or(part.text.len());
-            let mentions = mentions::of_variable(&part.text, old, |word| case.change.old.has(word)).into_iter();
-            let described = mentions.filter(move |range| (part.description_start()..example).contains(&range.start));
+            let mut mentions = mentions::of_variable(&part.text, old, |word| case.change.old.has(word));
+            mentions.extend(self.is_types.then(|| mentions::of_type_variable(&part.text, old)).into_iter().flatten());
+            let described =
+                mentions.into_iter().filter(move |range| (part.description_start()..example).contains(&range.start));
             let splices = described.flat_map(|range| editor::renamed(&part.text, range, new)).collect::<Vec<_>>();
             splices.into_iter().map(move |splice| Edit::Splice { part: index, splice })
         });
@@ -141,7 +143,7 @@ impl List<'_> {
         let tag_of = |parameter: &Parameter| {
             let succeeded =
                 |(_, next): &&(_, Option<Successor>)| next.as_ref().is_some_and(|n| n.name == parameter.name);
-            self.tag(case, self.change.gone.iter().find(succeeded).map_or(&parameter.name, |(old, _)| old))
+            self.tag(case, &parameter.name).or_else(|| self.tag(case, &self.change.gone.iter().find(succeeded)?.0))
         };
         let position = self.new.iter().position(|parameter| parameter.name == name).unwrap_or(0);
         match (self.new[position..].iter().find_map(tag_of), self.new[..position].iter().rev().find_map(tag_of)) {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Case, Fault, Need, Rule};
-use crate::java::{CodeChange, Lineage, Member, Side, erase};
+use super::{Case, Fault, Need, Rule, prose};
+use crate::java::{CodeChange, CodeToken, Lineage, Member, Side, erase};
 use crate::javadoc::{Edit, Part, Prose, markup};
 use crate::propose::editor;
 use crate::text::Splice;
@@ -49,6 +49,8 @@ pub fn check(case: &Case) -> Vec<Fault> {
             faults.push(fault);
         }
     }
+
+    faults.extend(in_place_of_null(case, &documented).filter(|_| declared.is_empty()));
 
     let had_tag = |ty: &String| {
         case.previous
@@ -147,10 +149,11 @@ fn lists_several(tag: &Part) -> bool {
 
 /// What a new `catch` clause for the exception throws in its place.
 fn wrapper<'a>(change: &CodeChange<'a>, exception: &str) -> Option<&'a str> {
+    let was_declared = change.pair.old.throws.iter().any(|ty| erase(ty) == exception);
     let in_place = |side: &Side<'a>| {
         let mut clauses = side.tokens.split(|token| token.text == "catch").skip(1);
-        let clause = clauses
-            .find(|clause| clause.iter().take_while(|token| token.text != ")").any(|token| token.text == exception))?;
+        let is_caught = |token: &CodeToken| token.text == exception || (token.text == "Exception" && was_declared);
+        let clause = clauses.find(|clause| clause.iter().take_while(|token| token.text != ")").any(is_caught))?;
         let mut block = clause.iter().map(|token| token.text).take_while(|&text| text != "}").tuple_windows();
         block.find_map(|code| match code {
             ("throw", "new", class, "(") => Some(class),
@@ -181,6 +184,7 @@ fn mentions(case: &Case, old: &str, new: &str) -> Vec<Edit> {
                 && name.start >= part.description_start()
                 && !part.text[..name.start].ends_with('.')
                 && !part.text[name.end..].starts_with('#')
+                && (!case.change.new.has(old) || says_it_is_thrown(&part.text[..name.start]))
         };
         let splices = markup::identifiers(&part.text)
             .into_iter()
@@ -190,7 +194,26 @@ fn mentions(case: &Case, old: &str, new: &str) -> Vec<Edit> {
         let text = (!splices.is_empty()).then(|| editor::edited(&Prose::new(part), &splices)).flatten();
         text.map_or_default(|text| Edit::rewrite(index, &part.text, &text))
     };
-    parts.filter(|_| !case.change.new.has(old)).flat_map(in_part).collect()
+    parts.flat_map(in_part).collect()
+}
+
+/// "Throws an", before a name that the code may still catch.
+fn says_it_is_thrown(before: &str) -> bool {
+    let words = markup::wording(before);
+    words.iter().rfind(|word| !["a", "an"].contains(&word.as_str())).is_some_and(|word| word == "throws")
+}
+
+/// "Or null if there is none" becomes the tag of the exception that is thrown in that case now.
+fn in_place_of_null(case: &Case, documented: &[String]) -> Option<Fault> {
+    let change = &case.change;
+    let name = change.new.thrown().into_iter().filter(|name| !change.old.has(name)).exactly_one().ok()?;
+    let is_for_null = change.old.gives_null() && !change.new.returns_null() && change.new.has("orElseThrow");
+    let (_, tag) =
+        case.comment.tags("return").next().filter(|_| is_for_null && documented.iter().all(|other| other != name))?;
+    let condition = prose::null_condition(&Prose::new(tag))?;
+    let message = format!("the method throws `{name}` where it returned `null`, and has no tag for that");
+    let tag = Edit::AddTag { text: format!("@throws {name} {condition}"), before: case.place_for("throws") };
+    Some(Fault::likely(Rule::ThrowsAdded, message).suggesting([tag]))
 }
 
 /// Whether something that the method declares may be a superclass of the exception.

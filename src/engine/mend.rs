@@ -90,6 +90,7 @@ impl Engine {
         let offered =
             self.gate.offer(&sound, vetting.clue.as_ref().filter(|clue| clue.is_strong)).filter(|best| !is_blind(best));
         let offered = offered.filter(|best| best.is_given || exact.is_none()).map(|best| &best.text);
-        Ok(Supply::Edits(offered.or(repair.as_ref()).map_or_default(|text| edits(text))))
+        let text = offered.cloned().or(repair).or_else(|| vetting.last_resort());
+        Ok(Supply::Edits(text.map_or_default(|text| edits(&text))))
     }
 }

@@ -26,7 +26,7 @@ impl Shape {
             _ if ends(&["[]", "..."]) => Self::Array,
             _ if erased.starts_with("optional") => Self::Optional,
             _ if !ty.contains('<') && !["list", "set", "collection", "map"].contains(&erased.as_str()) => Self::Other,
-            _ if ends(&["list", "set", "collection", "iterable", "iterator", "stream", "queue"]) => Self::Many,
+            _ if ends(&["list", "set", "collection", "iterable", "iterator", "stream", "queue", "flux"]) => Self::Many,
             _ if ends(&["map"]) => Self::Map,
             _ if ends(&["future", "stage", "promise", "mono", "single", "supplier"]) => Self::Deferred,
             _ => Self::Other,

@@ -142,12 +142,22 @@ impl<'a> Side<'a> {
         };
         let thrown_at = |(at, pair): (usize, &[CodeToken])| match (pair[0].text, pair[1].text) {
             ("throw", "new") => last_name(at),
+            ("orElseThrow", "(") => self.supplied_exception(at + 2),
             ("requireNonNull", "(") => Some("NullPointerException"),
             ("checkArgument", "(") => Some("IllegalArgumentException"),
             ("checkState", "(") => Some("IllegalStateException"),
             _ => None,
         };
         self.tokens.windows(2).enumerate().filter_map(thrown_at).collect()
+    }
+
+    /// What `orElseThrow` makes of the argument that starts here.
+    fn supplied_exception(&self, start: usize) -> Option<&'a str> {
+        match self.tokens[start..].iter().take(6).map(|token| token.text).collect_vec()[..] {
+            [")", ..] => Some("NoSuchElementException"),
+            ["(", ")", "->", "new", class, "("] | [class, "::", "new", ..] => Some(class),
+            _ => None,
+        }
     }
 
     /// Whether a `return` statement gives `null` itself, or the method is annotated as able to.

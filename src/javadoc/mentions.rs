@@ -57,6 +57,21 @@ pub fn of_variable(text: &str, name: &str, code_has: impl Fn(&str) -> bool) -> V
     identifiers(text).into_iter().filter(|range| text[range.clone()] == *name).filter(is_mention).collect()
 }
 
+/// Where plain prose has a type variable of one letter as a noun: "the first T in the list", but not "the X axis".
+pub fn of_type_variable(text: &str, name: &str) -> Vec<Range<usize>> {
+    let spans = code_spans(text);
+    let is_noun = |range: &Range<usize>| {
+        let after = &text[range.end..];
+        let next = after.strip_prefix(' ').and_then(|rest| rest.split(' ').next());
+        text[range.clone()] == *name
+            && text[..range.start].ends_with(' ')
+            && (next.is_some_and(words::is_filler) || ["", "."].contains(&after) || after.starts_with(", "))
+            && !spans.iter().any(|span| span.contains(&range.start))
+    };
+    let is_no_word = name.len() == 1 && !["A", "I"].contains(&name);
+    identifiers(text).into_iter().filter(|range| is_no_word && is_noun(range)).collect()
+}
+
 /// A path, a command, a query, a header, an element or a file name is no expression, whatever words it has.
 fn is_in_an_expression(span: &str, place: Range<usize>, code_has: impl Fn(&str) -> bool) -> bool {
     let (before, name, after) = (&span[..place.start], &span[place.clone()], &span[place.end..]);

@@ -254,3 +254,26 @@ fn of_a_long_comment_without_a_suggestion_the_part_at_fault_is_shown() {
         Repo::staging(class("boolean keepTimes"), class("")).sh("docmend check").says("23 |  * Keeps the times");
     assert!(!shown.stdout.contains("It goes on."));
 }
+
+#[test]
+fn describe_takes_a_fields_comment_that_lacks_an_article_but_no_sentence() {
+    let repo = Repo::new();
+    let source = "public class Client {
+  /** Timeout in milliseconds. */
+  int timeout;
+  /** Cache the answers here. */
+  Store cache;
+  /** Whether retries are on. */
+  boolean retrying;
+  public int getTimeout() { return timeout; }
+  public Store getCache() { return cache; }
+  public void setRetrying(boolean retrying) { this.retrying = retrying; }
+  public String toString() { return name; }
+}";
+    repo.commit("Client.java", source);
+    repo.sh("docmend describe --write").exits(0).says("of 3 methods");
+    let written = repo.read("Client.java");
+    assert!(written.contains("Returns the timeout in milliseconds."), "{written}");
+    assert!(written.contains("@param retrying whether retries are on"), "{written}");
+    assert_eq!(written.matches("answers here").count(), 1, "{written}");
+}

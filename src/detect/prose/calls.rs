@@ -18,7 +18,6 @@ const FAMILIES: &[&[(&str, &str)]] = &[
     &[("compareTo", "considering case"), ("compareToIgnoreCase", "ignoring case")],
     &[("compareTo", "case sensitive"), ("compareToIgnoreCase", "case insensitive")],
     &[("startsWith", "starts with"), ("endsWith", "ends with")],
-    &[("naturalOrder", "ascending"), ("reverseOrder", "descending")],
     &[
         ("trace", "trace level"),
         ("debug", "debug level"),

@@ -49,5 +49,11 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         return Some(clue.strong_if(true));
     }
     // A call that is new may be the helper that throws it now.
-    (is_gone && calls.iter().all(|call| change.old.has(call))).then(|| clue.strong_if(is_last_source && !is_implicit))
+    (is_gone && calls.iter().all(|call| change.old.has(call) || *call == "orElse")).then_some(())?;
+    let was_only_for_absence =
+        change.old.has("orElseThrow") && !change.new.has("orElseThrow") && !change.old.has("throw");
+    Some(match was_only_for_absence && (change.result_change().is_some() || change.new.has("orElse")) {
+        true => Clue { repair: Some(String::new()), ..clue.strong_if(true).swap_if(true) },
+        false => clue.strong_if(is_last_source && !is_implicit),
+    })
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Clue, may_give_minus_one, speaks_of_result};
 use crate::diff::Hunk;
-use crate::java::{CodeChange, Shape, Side};
+use crate::java::{CodeChange, Role, Shape, Side};
 use crate::javadoc::Prose;
 use crate::rule::Rule;
 use crate::text::Splice;
@@ -19,7 +19,9 @@ const NOTHING_HAPPENS: &[&str] = &["does nothing", "do nothing", "no-op", "no ef
 
 pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let clue = read_only(change, prose)
+        .or_else(|| frozen(change, prose))
         .or_else(|| exposed(change, prose))
+        .or_else(|| copied(change, prose))
         .or_else(|| locked(change, prose))
         .or_else(|| awaited(change, prose))
         .or_else(|| tolerated(change, prose));
@@ -46,6 +48,26 @@ fn read_only(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let message = format!("the text says \"{said}\", but the method now returns a new `{class}`");
     let clue = Clue::new(Rule::StaleBehaviour, "result-mutable", message).swap_if(true);
     Some(if prose.is_in_code(at) { clue } else { clue.repaired(prose, splices) })
+}
+
+/// The reverse: the caller was told that it may change the result.
+fn frozen(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    let at = about_the_result(prose).find(|&at| ["mutable", "modifiable"].contains(&&*prose.stems[at]))?;
+    let guard = change.inserted().find(|token| token.role == Role::Returned && is_guard(token.text))?;
+    let was_mutable = MUTABLE.iter().any(|class| change.old.has_sequence(&["return", "new", class]));
+    let message = format!("the text says \"{}\", but the result now comes from `{}`", prose.stems[at], guard.text);
+    (was_mutable && !change.new.has("new") && !words::is_negated(prose.text()))
+        .then(|| Clue::new(Rule::StaleBehaviour, "result-mutable", message).beyond_an_edit())
+}
+
+/// The method returns a new object where it returned its own.
+fn copied(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    let (old, new) = (change.pair.old, change.pair.new);
+    let says_this = prose.part.tag() == Some("return") && prose.stems.first().is_some_and(|stem| stem == "this");
+    let is_new = || change.new.has_sequence(&["return", "new"]) && old.returns_itself() && !new.returns_itself();
+    let message = "the text promises `this`, but the method now returns a new object";
+    (says_this && is_new() && !change.new.has("this"))
+        .then(|| Clue::new(Rule::StaleBehaviour, "result-mutable", message.to_owned()).beyond_an_edit())
 }
 
 /// The method hands out the mutable collection that it used to copy or wrap.
@@ -92,14 +114,19 @@ fn awaited(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let (old, new) = change.result_change()?;
     let is_deferred = Shape::of(old) != Shape::Deferred && Shape::of(new) == Shape::Deferred;
     let waited = change.deleted().any(|token| ["join", "get", "block", "await"].contains(&token.text));
+    let is_handed_off =
+        waited || change.inserted().any(|token| token.text.ends_with("Async") || token.text == "submit");
     let phrases = ["blocks until", "blocking until", "waits until", "waits for", "synchronously"];
     // "The worker waits for a connection" goes on doing so.
     let is_own = |run: &Range<usize>| {
-        run.start == 0 || run.len() == 1 || prose.follows(run.start, &["and", "then", "method", "call", "it"])
+        run.start == 0
+            || run.len() == 1
+            || prose.word(run.start) == "blocking"
+            || prose.follows(run.start, &["and", "then", "method", "call", "it"])
     };
     let said = phrases.iter().find(|phrase| prose.places_of(phrase).iter().any(is_own))?;
     let message = format!("the text says \"{said}\", but the method now returns a `{new}` without waiting");
-    (is_deferred && waited && !words::is_negated(prose.text()))
+    (is_deferred && is_handed_off && !words::is_negated(prose.text()))
         .then(|| Clue::new(Rule::StaleBehaviour, "lock-gone", message).beyond_an_edit())
 }
 

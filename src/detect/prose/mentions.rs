@@ -1,11 +1,15 @@
 //! Prose that names a parameter, a type or a member which the method no longer has.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::{Clue, StillUsed};
 use crate::java::{CodeChange, Role, TokenKind};
 use crate::javadoc::{Prose, mentions, references};
+use crate::propose::editor;
 use crate::rule::Rule;
+use crate::text::Splice;
 use crate::words;
 
 pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<Clue> {
@@ -15,9 +19,15 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
         let clue = |kind| {
             Clue::new(Rule::StaleMention, kind, format!("the text speaks of `{name}`, which is no longer a parameter"))
         };
-        if !mentions::of_variable(prose.text(), name, |word| change.old.has(word)).is_empty() {
+        let places = mentions::of_variable(prose.text(), name, |word| change.old.has(word));
+        if !places.is_empty() {
+            let is_only_one = change.parameters.gone.len() == 1 && successor.is_none();
+            let repair = places.into_iter().exactly_one().ok().filter(|_| is_only_one);
+            let repair = repair.and_then(|place| without_last_item(prose, place));
             // The rule for parameters deals with a plain rename.
-            clues.extend((!is_rename).then(|| clue("parameter-named").strong_if(!change.new.has(name))));
+            clues.extend((!is_rename).then(|| {
+                clue("parameter-named").strong_if(!change.new.has(name)).repaired(prose, repair.into_iter().flatten())
+            }));
         } else if prose.says(name) && words::stems(name).iter().any(|stem| change.word(stem).new.is_none()) {
             clues.push(clue(if is_rename { "parameter-renamed-word" } else { "parameter-word" }));
         }
@@ -41,4 +51,16 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
         clues.push(Clue::new(Rule::StaleMention, kind, message).naming(name));
     }
     clues
+}
+
+/// "`a`, `b` or `c` is null" without its last item.
+fn without_last_item(prose: &Prose, name: Range<usize>) -> Option<[Splice; 2]> {
+    let (text, item) = (prose.text(), editor::with_markup(prose.text(), name));
+    let (list, conjunction) =
+        [" or ", " and "].iter().find_map(|it| Some((text[..item.start].strip_suffix(it)?, it)))?;
+    let list = list.trim_suffix(',');
+    let (earlier, last) = list.rsplit_once(", ")?;
+    let is_marked = |item: &str| item.ends_with(['}', '>', '`']);
+    ([earlier, last, &text[item.clone()]].into_iter().all(is_marked) && words::spans(last).len() < 5)
+        .then(|| [Splice::new(earlier.len()..earlier.len() + 2, *conjunction), Splice::new(list.len()..item.end, "")])
 }

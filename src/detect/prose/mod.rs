@@ -13,12 +13,15 @@ mod mentions;
 mod names;
 mod nulls;
 mod opposites;
+mod order;
 mod quotes;
 mod routes;
 mod statuses;
 mod types;
 mod units;
 mod values;
+
+pub use nulls::null_condition;
 
 use super::Rule;
 use crate::java::{CodeChange, Side};
@@ -133,7 +136,7 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
     let mut clues = [
         Vec::from_iter(units::clue(change, prose).or_else(|| nulls::sentinel_result(change, prose))),
         types::clues(change, prose),
-        Vec::from_iter(opposites::clue(change, prose)),
+        Vec::from_iter(order::clue(change, prose).or_else(|| opposites::clue(change, prose))),
         names::clues(change, prose),
         Vec::from_iter(
             [routes::clue, annotations::clue, statuses::clue, bounds::clue, value_clue]

@@ -109,6 +109,9 @@ fn null_gone(change: &CodeChange, prose: &Prose, promise: &Promise) -> Option<Cl
     };
     let (kind, now, is_shown) = match (change.old.returns_null(), change.new.returns_null()) {
         _ if now_optional => ("null-optional", "now returns an `Optional`", true),
+        _ if change.result_change().is_some_and(|(old, new)| !is_reactive(old) && is_reactive(new)) => {
+            ("null-optional", "now returns a publisher, which completes empty", true)
+        }
         (false, false) if falls_back && empty.is_some() => {
             ("null-gone", "now returns an empty value in its place", true)
         }
@@ -123,8 +126,8 @@ fn null_gone(change: &CodeChange, prose: &Prose, promise: &Promise) -> Option<Cl
     };
     let null = prose.spans[promise.at].clone();
     let is_alternative = promise.is_sole
-        && promise.at > 0
-        && ["or", "return", "otherwise"].contains(&&*prose.stems[promise.at - 1])
+        && (prose.follows(promise.at, &["or", "return", "otherwise"])
+            || prose.stems[promise.at + 1..] == ["otherwise"])
         && !prose.has("empty")
         && !prose.text()[null.end..].starts_with('-');
     let repair = empty
@@ -145,6 +148,12 @@ fn without_alternative(prose: &Prose, null: usize) -> Option<Splice> {
     let is_unconditional = !prose.stems[..null].iter().any(|stem| ["if", "when", "either"].contains(&&**stem));
     (null > 1 && prose.stems[null - 1] == "or" && is_last && has_its_condition && is_unconditional)
         .then(|| Splice::new(text[..or].trim_end_matches([' ', ',']).len()..clause.end, ""))
+}
+
+/// "if there is none", where the text ends with "or null" and that.
+pub fn null_condition<'a>(prose: &Prose<'a>) -> Option<&'a str> {
+    let null = Promise::of(prose).filter(|promise| promise.is_sole)?.at;
+    without_alternative(prose, null).map(|_| &prose.text()[prose.spans[null + 1].start..])
 }
 
 /// Whether the one `return` statement gives a value that was just checked, or that has a default.
@@ -175,6 +184,11 @@ fn rules_out_null(side: &Side) -> bool {
     }
 }
 
+/// These cannot hold `null`.
+fn is_reactive(ty: &str) -> bool {
+    ty.contains('<') && ["Mono", "Maybe", "Flux"].contains(&erase(ty).as_str())
+}
+
 fn is_empty(token: &CodeToken) -> bool {
     token.text.to_lowercase().starts_with("empty")
 }
@@ -187,7 +201,7 @@ fn empty_value(change: &CodeChange) -> Option<String> {
         (is_new(literal) || change.inserted().any(is_empty)) && change.inserted().all(|token| token.text != "throw")
     };
     match Shape::of(ty) {
-        Shape::Optional => Some(format!("{{@link {}}}", erase(ty))),
+        shape if shape == Shape::Optional || is_reactive(ty) => Some(format!("{{@link {}}}", erase(ty))),
         Shape::Array if is_filled_in(&["[", "0", "]"]) => Some("array".to_owned()),
         Shape::Text if is_filled_in(&["\"\""]) => Some("string".to_owned()),
         Shape::Many | Shape::Map if is_filled_in(&["of", "(", ")"]) => words::split(&erase(ty)).pop(),
@@ -211,7 +225,10 @@ fn empty_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
 /// "or -1 if there is none", where that very statement now returns `null` or an empty optional.
 pub fn sentinel_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let (at, _) = prose.text().match_indices("-1").exactly_one().ok()?;
-    let is_gone = change.old.has_sequence(&["return", "-1", ";"]) && !may_give_minus_one(&change.new);
+    let is_gone = (change.old.has_sequence(&["return", "-1", ";"]) && !may_give_minus_one(&change.new))
+        || change
+            .result_change()
+            .is_some_and(|(old, new)| [old, new].map(Shape::of) == [Shape::Number, Shape::Optional]);
     (is_gone && speaks_of_result(prose) && prose.states("-1") && !prose.has("null")).then_some(())?;
     let (now, value) = match empty_value(change) {
         Some(value) => ("an empty value", format!("an empty {value}")),

@@ -33,10 +33,7 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let is_about_the_deed = matches!(prose.part.category(), "summary" | "return");
     let of_method = renamed.into_iter().chain(change.hunks.iter().filter_map(in_body)).filter(|_| is_about_the_deed);
     let mut swaps = own.into_iter().chain(of_method);
-    swaps
-        .find_map(|swap| reversed(change, prose, swap))
-        .or_else(|| negated(change, prose))
-        .or_else(|| reordered(change, prose))
+    swaps.find_map(|swap| reversed(change, prose, swap)).or_else(|| negated(change, prose))
 }
 
 fn reversed(change: &CodeChange, prose: &Prose, (rule, old, new): (Rule, &str, &str)) -> Option<Clue> {
@@ -73,28 +70,6 @@ fn crossed(prose: &Prose, spellings: &[(&str, &str)], [old, new]: [&str; 2]) -> 
     let splices = [(was, is), (is, was)].map(|(at, other)| Splice::new(prose.spans[at].clone(), prose.word(other)));
     ([yes, was, no, is].is_sorted() && !words::is_negated(prose.text()))
         .then(|| opposite_result(old, new).repaired(prose, splices))
-}
-
-/// The one change is that `.reversed()` came or went, and the text gives the order.
-fn reordered(change: &CodeChange, prose: &Prose) -> Option<Clue> {
-    const ORDERS: &[[&str; 2]] = &[
-        ["ascending", "descending"],
-        ["oldest first", "newest first"],
-        ["lowest first", "highest first"],
-        ["smallest first", "largest first"],
-        ["earliest first", "latest first"],
-    ];
-    let edited = || change.deleted().chain(change.inserted()).map(|token| token.text).take(5).sorted();
-    let has = |start: &str| change.old.tokens.iter().any(|token| token.text.starts_with(start));
-    let is_about_the_deed = matches!(prose.part.category(), "summary" | "return");
-    (is_about_the_deed && edited().eq(["(", ")", ".", "reversed"]) && has("comparing") && !has("thenComparing"))
-        .then_some(())?;
-    let swaps = ORDERS.iter().map(|&[up, down]| if change.new.has("reversed") { (up, down) } else { (down, up) });
-    let said = swaps.flat_map(|(was, is)| prose.places_of(was).into_iter().map(move |run| (run, was, is)));
-    let (run, was, is) = said.exactly_one().ok()?;
-    let message = format!("the order is reversed, but the text still says \"{was}\"");
-    let splice = Splice::new(prose.bytes(&run), words::capitalize_like(is, prose.word(run.start)));
-    Some(Clue::new(Rule::StaleValue, "call-swapped", message).strong_if(true).repaired(prose, [splice]))
 }
 
 /// `isEmpty` became `isNotEmpty`.

@@ -48,7 +48,9 @@ fn verbs(text: &str, old: &str, new: &str, own_paths: &[&str]) -> Vec<Splice> {
     let says = |verb: &str| names.iter().filter(|name| text[(*name).clone()] == *verb).cloned().collect::<Vec<_>>();
     let is_own = |name: &Range<usize>| {
         let next = text[name.end..].split_whitespace().next().unwrap_or_default();
-        !is_path(next) || own_paths.is_empty() || own_paths.iter().any(|path| next.contains(path))
+        !is_path(next)
+            || own_paths.is_empty()
+            || own_paths.iter().any(|path| next.replace(':', "{").contains(path.trim_suffix('}')))
     };
     let stale = if says(new).is_empty() { says(old) } else { Vec::new() };
     stale.into_iter().filter(is_own).map(|name| Splice::new(name, new)).collect()

@@ -139,10 +139,12 @@ impl Retyping<'_> {
             [words::stems(new), words::stems(if self.parameter.is_some() { name.trim_prefix("set") } else { name })]
                 .concat();
         let is_lost = |stem: &String| !new_stems.contains(stem) && !words::is_filler(stem) && !is_boxed(stem, new);
-        // In plain words, an array or a run of arguments is a list.
-        let is_other = |stem: &String| stem != "list" || after != Shape::Array;
         let mut said = lost.iter().flat_map(|name| telling_words(prose, name));
-        let word = said.find(|stem| is_lost(stem) && is_other(stem) && says_as_a_type(change, prose, stem));
+        let word = said.find(|stem| is_lost(stem) && says_as_a_type(change, prose, stem));
+        // A span of time without a unit is what it was.
+        if word.as_deref().map_or(before == Shape::Number && erase(new) == "Duration", |word| is_plainly_a(new, word)) {
+            return None;
+        }
         let is_contradicted = is_topic && self.is_contradicted(word.as_deref());
         let reshaped = ["result-shape", "param-shape"];
         match word {
@@ -187,7 +189,7 @@ impl Retyping<'_> {
     fn is_contradicted(&self, word: Option<&str>) -> bool {
         let Self { prose, old, new, .. } = *self;
         let (before, after) = (Shape::of(old), Shape::of(new));
-        let is_lazy = |ty: &str| ["Stream", "Iterator"].contains(&erase(ty).as_str());
+        let is_lazy = |ty: &str| ["Stream", "Iterator", "Flux"].contains(&erase(ty).as_str());
         let became_lazy = is_lazy(new) && !is_lazy(old) && word == Some(&erase(old).to_lowercase());
         let says_flag = prose.has("true") || prose.has("whether");
         // A project's own container, such as `Chunk<T>`, may still be called a list.
@@ -235,6 +237,16 @@ fn as_collection(prose: &Prose, ty: &str) -> Vec<Splice> {
     runs.filter_map(|run| Some(editor::replace(prose, &run, "array", &noun.as_ref()?.to_lowercase())))
         .flatten()
         .collect()
+}
+
+/// Whether people call a value of this type by the word: an array is a list, and an `Instant` a date.
+fn is_plainly_a(ty: &str, word: &str) -> bool {
+    match word {
+        "list" => Shape::of(ty) == Shape::Array,
+        "string" => Shape::of(ty) == Shape::Text,
+        "date" => erase(ty) == "Instant",
+        _ => false,
+    }
 }
 
 /// The words of a class's name that the text may mean it by. One of several, as "cadence" of `CadenceClientOptions`,

@@ -71,6 +71,11 @@ fn units_in(prose: &Prose) -> impl Iterator<Item = (usize, &'static Unit)> {
         let unit = words::unit(&prose.stems[at]).filter(|unit| !prose.word(at).eq_ignore_ascii_case(unit.name()))?;
         let is_led = match at.checked_sub(1).map(|before| prose.stems[before].as_str()) {
             Some("in") => true,
+            _ if prose.text()[prose.spans[at].end..].starts_with(')')
+                && prose.text()[..prose.spans[at].start].ends_with('(') =>
+            {
+                true
+            }
             Some("of" | "the" | "many") | None => prose.part.tag().is_some(),
             Some(_) => false,
         };

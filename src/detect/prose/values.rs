@@ -89,7 +89,8 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
                 ("value-constant", is_one_word || prose.names(name) || prose.text().contains(&name.replace('_', "-")))
             }
         };
-        let is_plain_swap = hunk.old.len() <= 3 && hunk.new.len() <= 3 && (is_quoted || !is_stated(new, prose));
+        let is_plain_swap =
+            hunk.old.len() <= 3 && hunk.new.len() <= 3 && (is_quoted || is_stated_default || !is_stated(new, prose));
         let message = format!("`{}` in the code is now `{}`, but the text has the old value", old.text, new.text);
         let is_arguable = kind == "value-small"
             || (change.new.tokens.len() > SHORT_METHOD
@@ -98,10 +99,26 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
                 && !prose.has("default"))
             || (kind == "value-constant" && !prose.text().contains(old.text) && words::unit(old.text).is_none());
         let clue = Clue::new(Rule::StaleValue, kind, message).arguable_if(is_arguable);
-        Some(
-            clue.strong_if(is_plain_swap && is_telling).repaired(prose, sole_swap(prose, old, new).unwrap_or_default()),
-        )
+        let clue = clue.strong_if(is_plain_swap && is_telling);
+        Some(match stated.iter().any(|run| is_glossed(prose, run, old, new)) {
+            true => clue.beyond_an_edit(),
+            false => clue.repaired(prose, sole_swap(prose, old, new).unwrap_or_default()),
+        })
     })
+}
+
+/// Whether the text goes on to what the value does, as "false, logging errors" and "MD5, as 32 digits" do.
+fn is_glossed(prose: &Prose, run: &Range<usize>, old: &CodeToken, new: &CodeToken) -> bool {
+    let rest = &prose.text()[prose.bytes(run).end..];
+    match old.kind {
+        TokenKind::Quoted => words::split(rest).iter().any(|word| word.starts_with(char::is_numeric)),
+        _ if ["true", "false"].contains(&old.text) => {
+            let next = prose.spans.get(run.end).map(|next| &prose.text()[prose.bytes(run).end..next.start]);
+            is_default(prose, run)
+                && (next.is_some_and(|gap| gap.contains([',', ';', ':', '('])) || is_stated(new, prose))
+        }
+        _ => false,
+    }
 }
 
 /// `minusMonths(12)` and `minusYears(1)`

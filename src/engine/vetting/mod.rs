@@ -8,6 +8,7 @@ use crate::detect::prose::{self, Clue};
 use crate::diff::Hunk;
 use crate::java::CodeChange;
 use crate::javadoc::{Part, Prose, references};
+use crate::propose::wording::successor;
 use crate::rank::Ranked;
 use crate::rule::Rule;
 use crate::{text, words};
@@ -40,6 +41,16 @@ impl<'a> Vetting<'a> {
             new.text.replace_range(range, &parameter.name);
         }
         (self.has_true_argument(&new) && self.is_mended(&new)).then_some(new.text)
+    }
+
+    /// A text that says only what the declarations show, for where no better one is found.
+    pub fn last_resort(&self) -> Option<String> {
+        if self.argument.is_some() {
+            return successor::tag(self.change, self.old);
+        }
+        let clue = self.clue.as_ref().filter(|clue| clue.rule == Rule::StaleType && clue.is_strong && clue.is_swap)?;
+        let new = Part::alone(&successor::retyped(self.change, self.old, clue.name.as_ref()?)?);
+        (self.has_true_argument(&new) && self.is_mended(&new) && !self.has_a_slip(&new)).then_some(new.text)
     }
 
     fn is_mended(&self, new: &Part) -> bool {

@@ -17,8 +17,17 @@ impl Vetting<'_> {
             || self.cuts_a_second_statement(new)
             || self.drops_what_is_always_done(new)
             || self.puts_a_value_for_a_parameter(new)
+            || self.mixes_old_and_new_parameters(new)
             || self.takes_an_idiom_for_a_type(new)
             || self.takes_the_verb_for_a_parameter(new)
+    }
+
+    /// "Between `start` and `end`" does not become "between `range` and `end`".
+    fn mixes_old_and_new_parameters(&self, new: &Part) -> bool {
+        let (said, gone) = (Prose::new(new), &self.change.parameters.gone);
+        let is_replaced = |next: &Successor| !next.is_rename && said.names(&next.name) && !self.old.names(&next.name);
+        gone.iter().any(|(_, next)| next.as_ref().is_some_and(is_replaced))
+            && gone.iter().any(|(name, next)| next.is_none() && said.names(name))
     }
 
     /// "Pages through the orders" stays when `page` becomes `offset`.

@@ -2,6 +2,7 @@
 
 mod deprecation;
 mod habit;
+pub mod successor;
 
 use std::cell::OnceCell;
 
@@ -131,14 +132,17 @@ impl<'a> Wordings<'a> {
         });
         let tag = Part::alone(head);
         let (head, ty) = (head_of(&tag), erase(type_for(member, &tag)));
+        let example = comment.tags("param").map(|(_, part)| part.description()).next().unwrap_or_default();
         if tag.tag() == Some("return") {
             // Results of one type differ too much to share words, unless they are the object itself.
             let is_fluent = member.returns_itself();
-            return agreed(
-                own.find(&head, member, &ty)
-                    .filter(|found| is_fluent && words::split(&found.text).contains(&"this".to_owned())),
-                1,
-            );
+            let of_itself = |found: &&Description| is_fluent && words::split(&found.text).contains(&"this".to_owned());
+            let noun = words::split(&ty)
+                .pop()
+                .filter(|noun| noun.len() > 2 && noun != "self")
+                .unwrap_or("instance".to_owned());
+            let plainly = || is_fluent.then(|| styled_like(example, &format!("this {noun}")));
+            return agreed(own.find(&head, member, &ty).filter(of_itself), 1).or_else(plainly);
         }
         let name = tag.argument().filter(|_| tag.tag() == Some("param"));
         // `value` or `name` means something else on every method; `maxRetries` or a `Charset` does not.
@@ -166,10 +170,10 @@ impl<'a> Wordings<'a> {
             from_kin(&index).or_else(|| agreed(index.find(&head, member, &ty), least))
         };
         let from_field =
-            || agreed(own.find(&format!("field {}", name?), member, &ty), 1).map(|text| styled_like(comment, &text));
+            || agreed(own.find(&format!("field {}", name?), member, &ty), 1).map(|text| styled_like(example, &text));
         let by_habit = || {
             let (name, in_file) = (name?, self.habits.get_or_init(|| habit::in_file(self.file)));
-            habit::describe(member, comment, in_file, name).map(|text| styled_like(comment, &text))
+            habit::describe(member, comment, in_file, name).map(|text| styled_like(example, &text))
         };
         from_kin(own)
             .or_else(|| agreed(own.find(&head, member, &ty), least))
@@ -208,9 +212,8 @@ fn receivers<'a>(code: &[&'a str], variable: &str) -> FxHashSet<&'a str> {
     found
 }
 
-/// With the capital and the full stop that the comment's other `@param` tags have, or lack.
-fn styled_like(comment: &Comment, text: &str) -> String {
-    let example = comment.tags("param").map(|(_, part)| part.description()).next().unwrap_or_default();
+/// With the capital and the full stop that another description has, or lacks.
+fn styled_like(example: &str, text: &str) -> String {
     let text = text.trim_end_matches('.');
     let text = if words::looks_like_code(text.split(' ').next().unwrap_or_default()) {
         text.to_owned()

@@ -1,0 +1,40 @@
+//! Words for a parameter or a class that took another's place, where the two declarations show how they are related.
+
+use itertools::Itertools;
+
+use crate::java::{CodeChange, Shape, erase};
+use crate::javadoc::{Part, Prose};
+use crate::propose::editor;
+use crate::words;
+
+/// The whole new tag, for the `@param` tag of a parameter that is gone.
+pub fn tag(change: &CodeChange, old_tag: &Prose) -> Option<String> {
+    let (old, new) = change.parameter_change(old_tag.part.argument()?)?;
+    let (new, said) = (new?, old_tag.part.description());
+    let (class, list) = (erase(&new.ty), &change.parameters);
+    let is_bundle = list.gone.len() > 1
+        && list.added.is_empty()
+        && list.gone.iter().filter(|(_, successor)| successor.is_some()).count() == 1
+        && Shape::of(&new.ty) == Shape::Other
+        && class.contains(char::is_lowercase)
+        && class != "Object"
+        && !words::are_related(&old.name, &new.name);
+    let description = if is_bundle {
+        format!("the {}", editor::spelled_out(&class))
+    } else if new.name == format!("{}Id", old.name) && !old_tag.has("id") && old_tag.stems.first()? == "the" {
+        format!("the ID of {}", words::decapitalize(said))
+    } else {
+        return None;
+    };
+    Some(format!("@param {} {}", new.name, super::styled_like(said, &description)))
+}
+
+/// The text with the new class wherever it marks the old one up as code.
+pub fn retyped(change: &CodeChange, prose: &Prose, class: &str) -> Option<String> {
+    let swaps = change.hunks.iter().filter_map(|hunk| change.swap_in(hunk)).filter(|(old, _)| old.text == class);
+    let heir =
+        swaps.map(|(_, new)| new.text).all_equal_value().ok().filter(|heir| heir.starts_with(char::is_uppercase))?;
+    let places = prose.code_spans().filter(|&span| prose.text()[span.clone()] == *class);
+    let splices = places.flat_map(|span| editor::renamed(prose.text(), span.clone(), heir)).collect_vec();
+    editor::edited(prose, &splices).filter(|text| !Prose::new(&Part::alone(text)).names(class))
+}
