@@ -66,7 +66,7 @@ pub enum Rule {
     StaleMention,
     /// What the text says about a `null` result or argument no longer holds.
     StaleNull,
-    /// The text promises what is gone: an unchecked exception, a read-only result, a lock, a wait, or a harmless case.
+    /// The text promises what is gone: an unchecked exception, a read-only result, a lock, a wait, a default or the like.
     StaleBehaviour,
     /// A comment in a method's body uses the old name of a parameter or a local.
     InlineName,

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::finding::Report;
+use crate::finding::{Finding, Reason, Report};
 use crate::storage;
 
 const FORMAT: u32 = 1;
@@ -62,14 +62,19 @@ pub fn subtract(report: &mut Report, path: &Path) -> Result<usize> {
     let baseline: Option<Baseline> = storage::read_versioned(path, FORMAT)?;
     let baseline =
         baseline.with_context(|| format!("there is no baseline {}; make it with --write-baseline", path.display()))?;
-    let known: FxHashSet<_> = baseline.findings.into_iter().flat_map(|entry| [entry.id, entry.cause]).collect();
+    let ids = |finding: &Finding| finding.reasons.iter().map(|reason| finding.fingerprint(reason)).collect_vec();
+    let present: FxHashSet<_> = report.findings().flat_map(ids).collect();
+    // An entry whose finding is no longer where it was stands for one that has the same cause, and not for its copies.
+    let (stayed, left): (Vec<_>, Vec<_>) = baseline.findings.into_iter().partition(|entry| present.contains(&entry.id));
+    let stayed: FxHashSet<_> = stayed.into_iter().map(|entry| entry.id).collect();
+    let mut left = left.into_iter().counts_by(|entry| entry.cause);
+    let mut is_known = |finding: &Finding, reason: &Reason| {
+        let take = |count: &mut usize| count.checked_sub(1).map(|rest| *count = rest);
+        stayed.contains(&finding.fingerprint(reason)) || left.get_mut(&finding.cause(reason)).and_then(take).is_some()
+    };
     let before = report.findings().count();
     for file in &mut report.files {
-        file.findings.retain(|finding| {
-            let is_known =
-                |reason| known.contains(&finding.fingerprint(reason)) || known.contains(&finding.cause(reason));
-            !finding.reasons.iter().all(is_known)
-        });
+        file.findings.retain(|finding| !finding.reasons.iter().all(|reason| is_known(finding, reason)));
     }
     report.files.retain(|file| !file.findings.is_empty());
     Ok(before - report.findings().count())

@@ -1,5 +1,6 @@
 //! A field's comment as the source of its getter's and its setter's.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::java::{JavaFile, Kind, Member, Shape};
@@ -36,21 +37,19 @@ impl Fields {
     }
 }
 
-/// A comment without an article names the value if it starts as the field's name does: "Timeout in seconds".
+/// A comment without an article names the value if it starts with the field's name, as "Timeout in seconds" does, or
+/// with a "number of". Anything else may be a sentence: "Retry up to three times".
 fn noun_phrase(field: Member, summary: &str) -> Option<String> {
-    let said = words::split(summary);
-    let (first, next) = (said.first()?.as_str(), said.get(1).map_or("", String::as_str));
-    let is_named = |word: &String| word == first || (["max", "min"].contains(&&**word) && first.starts_with(&**word));
-    // "Cache the results" and "Timeout is in seconds" are sentences, and a flag's name is often a verb.
-    let is_noun = (words::split(&field.name).iter().any(is_named) || (first, next) == ("number", "of"))
-        && !["a", "an", "the", "all", "was", "will", "can", "may", "must", "should"].contains(&next)
-        && field.result.as_deref().is_some_and(|ty| Shape::of(ty) != Shape::Flag)
-        && !said.iter().any(|word| ["is", "are"].contains(&&**word));
-    let is_whole = summary.starts_with("The ") || summary.starts_with("Whether ");
-    let summary = if summary.chars().nth(1).is_some_and(char::is_uppercase) {
-        summary.to_owned()
-    } else {
-        words::decapitalize(summary)
-    };
-    if is_whole { Some(summary) } else { is_noun.then(|| format!("the {summary}")) }
+    if summary.starts_with("The ") || summary.starts_with("Whether ") {
+        return Some(words::decapitalize(summary));
+    }
+    let (said, name) = (words::split(summary), words::split(&field.name));
+    let head = said.iter().take_while(|word| !["of", "in", "for", "between"].contains(&word.as_str())).collect_vec();
+    let is_count = matches!(head[..], [.., noun] if noun == "number") && head.len() <= 2;
+    let is_name = head.iter().copied().eq(&name) || (head.len() == 1 && head.last().copied() == name.last());
+    let is_value = field.result.as_deref().is_some_and(|ty| Shape::of(ty) != Shape::Flag);
+    let is_sentence = said.iter().any(|word| ["is", "are"].contains(&word.as_str()));
+    let is_acronym = summary.chars().nth(1).is_some_and(char::is_uppercase);
+    ((is_count || is_name) && is_value && !is_sentence)
+        .then(|| format!("the {}", if is_acronym { summary.to_owned() } else { words::decapitalize(summary) }))
 }

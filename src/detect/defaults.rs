@@ -79,12 +79,7 @@ fn stale_parts(reader: Pair, fields: &[&CodeChange], literals: &FxHashSet<&str>)
         };
         let clue = is_meant.then(|| prose::value_clue(change, &prose)).flatten().filter(|clue| clue.is_strong)?;
         let message = format!("`{name}` changed: {}", clue.message);
-        // "Switch this to true" is advice for the old default.
-        let is_advised = |flag: &str| {
-            let advises = |other: &Part| other.tag().is_none() && Prose::new(other).says(&format!("to {flag}"));
-            comment.parts.iter().any(advises)
-        };
-        let is_half = change.inserted().any(|token| ["true", "false"].contains(&token.text) && is_advised(token.text));
+        let is_half = prose::advises_new_flag(change, &comment);
         let edits =
             if clue.needs_rewriting || is_half { Vec::new() } else { Edit::rewrite(index, &part.text, &clue.repair?) };
         Some(Fault { part: Some(index), ..Fault::likely(Rule::StaleValue, message).suggesting(edits) })

@@ -18,7 +18,7 @@ pub fn check(case: &Case) -> Vec<Fault> {
         return Vec::new();
     } else if class.is_type() && class.supertypes.is_empty() && !was.supertypes.is_empty() {
         Fault::certain(Rule::OverrideRemoved, message(&format!("`{}` has no supertype any more", class.name)))
-    } else if new.file.uses("Override") || class.supertypes != was.supertypes {
+    } else if new.file.uses("Override") || was.supertypes.iter().any(|ty| !class.supertypes.contains(ty)) {
         Fault::likely(Rule::OverrideRemoved, message("`@Override` is gone"))
     } else {
         // The file may have given up the annotation as a matter of style.

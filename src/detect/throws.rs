@@ -149,12 +149,16 @@ fn lists_several(tag: &Part) -> bool {
 
 /// What a new `catch` clause for the exception throws in its place.
 fn wrapper<'a>(change: &CodeChange<'a>, exception: &str) -> Option<&'a str> {
-    let was_declared = change.pair.old.throws.iter().any(|ty| erase(ty) == exception);
+    // A catch of all takes in a declared exception if the compiler insists, or nothing happens before it.
+    let is_checked = || change.exception(exception, change.pair.old.file).is_some_and(|lineage| lineage.is_checked());
+    let is_within_reach = change.pair.old.throws.iter().any(|ty| erase(ty) == exception)
+        && (change.pair.new.body_code().get(1) == Some(&"try") || (change.new.has("catch") && is_checked()));
     let in_place = |side: &Side<'a>| {
         let mut clauses = side.tokens.split(|token| token.text == "catch").skip(1);
-        let is_caught = |token: &CodeToken| token.text == exception || (token.text == "Exception" && was_declared);
+        let is_caught = |token: &CodeToken| token.text == exception || (token.text == "Exception" && is_within_reach);
         let clause = clauses.find(|clause| clause.iter().take_while(|token| token.text != ")").any(is_caught))?;
-        let mut block = clause.iter().map(|token| token.text).take_while(|&text| text != "}").tuple_windows();
+        let mut block =
+            clause.iter().map(|token| token.text).take_while(|&text| text != "}" && text != "if").tuple_windows();
         block.find_map(|code| match code {
             ("throw", "new", class, "(") => Some(class),
             _ => None,
@@ -184,7 +188,7 @@ fn mentions(case: &Case, old: &str, new: &str) -> Vec<Edit> {
                 && name.start >= part.description_start()
                 && !part.text[..name.start].ends_with('.')
                 && !part.text[name.end..].starts_with('#')
-                && (!case.change.new.has(old) || says_it_is_thrown(&part.text[..name.start]))
+                && is_thrown_by_the_method(&part.text[..name.start]).unwrap_or(!case.change.new.has(old))
         };
         let splices = markup::identifiers(&part.text)
             .into_iter()
@@ -197,19 +201,28 @@ fn mentions(case: &Case, old: &str, new: &str) -> Vec<Edit> {
     parts.flat_map(in_part).collect()
 }
 
-/// "Throws an", before a name that the code may still catch.
-fn says_it_is_thrown(before: &str) -> bool {
+/// Who throws the exception that follows, where the text says: "if the reader throws an" is about a callee.
+fn is_thrown_by_the_method(before: &str) -> Option<bool> {
     let words = markup::wording(before);
-    words.iter().rfind(|word| !["a", "an"].contains(&word.as_str())).is_some_and(|word| word == "throws")
+    match words.iter().map(String::as_str).filter(|word| !["a", "an"].contains(word)).collect_vec()[..] {
+        ["throws"] => Some(true),
+        [.., subject, "throws"] => {
+            Some(["method", "it", "and", "or", "otherwise", "implementation"].contains(&subject))
+        }
+        _ => None,
+    }
 }
 
 /// "Or null if there is none" becomes the tag of the exception that is thrown in that case now.
 fn in_place_of_null(case: &Case, documented: &[String]) -> Option<Fault> {
     let change = &case.change;
-    let name = change.new.thrown().into_iter().filter(|name| !change.old.has(name)).exactly_one().ok()?;
-    let is_for_null = change.old.gives_null() && !change.new.returns_null() && change.new.has("orElseThrow");
+    let is_for_null = change.old.has_sequence(&["orElse", "(", "null", ")", ";"])
+        && change.deleted().all(|token| ["orElse", "(", "null", ")"].contains(&token.text));
+    let name = change.new.supplied_exception(change.new.find_sequence(&["orElseThrow", "("])? + 2)?;
     let (_, tag) =
-        case.comment.tags("return").next().filter(|_| is_for_null && documented.iter().all(|other| other != name))?;
+        case.comment.tags("return").next().filter(|_| {
+            is_for_null && !change.old.has("orElseThrow") && documented.iter().all(|other| other != name)
+        })?;
     let condition = prose::null_condition(&Prose::new(tag))?;
     let message = format!("the method throws `{name}` where it returned `null`, and has no tag for that");
     let tag = Edit::AddTag { text: format!("@throws {name} {condition}"), before: case.place_for("throws") };

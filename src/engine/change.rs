@@ -156,7 +156,8 @@ impl Engine {
         check.add_links(&Links::new(lost.members.iter().chain(&foreign.members)));
         // Whether a class is gone, or only out of this file, shows in the others.
         let own = lost.classes.iter().filter(|class| !class.is_deleted());
-        check.add_class_links(&ClassLinks::new(own.chain(&foreign.classes)), Some(old));
+        let reimported = classes::reimported(old, new);
+        check.add_class_links(&ClassLinks::new(own.chain(&foreign.classes).chain(&reimported)), Some(old));
         Ok((check, lost))
     }
 }

@@ -125,7 +125,7 @@ impl Repository {
         let files = path.map_or(raw::JAVA_FILES.to_owned(), |path| format!(":(top,literal){}", path.display()));
         let selection = selection.iter().map(String::as_str).collect_vec();
         let args = [&fixed, raw::OPTIONS, &selection, &["--", &files]].concat();
-        let output = self.git_in(&self.start, &args, input).map_err(|error| self.with_partial_advice(error))?;
+        let output = self.git_with_input(&args, input).map_err(|error| self.with_partial_advice(error))?;
         let mut fields = output.split(|&byte| byte == 0).filter(|field| !field.trim().is_empty());
         let mut commits: Vec<Commit> = Vec::new();
         while let Some(field) = fields.next() {

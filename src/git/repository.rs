@@ -23,7 +23,7 @@ pub struct Repository {
     pub common_dir: PathBuf,
     pub is_shallow: bool,
     /// Where git runs. The variables that git gives a hook may be relative to it.
-    pub(super) start: PathBuf,
+    start: PathBuf,
     /// A handle serves one thread at a time, so threads take one from here and put it back.
     handles: Mutex<Vec<git2::Repository>>,
 }
@@ -52,7 +52,11 @@ impl Repository {
 
     /// Runs git and returns what it printed.
     pub fn git(&self, args: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
-        self.git_in(&self.start, args, &[])
+        self.git_with_input(args, &[])
+    }
+
+    pub(super) fn git_with_input(&self, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Vec<u8>> {
+        self.git_in(&self.start, args, input)
     }
 
     /// For a command that takes paths from the top of the work tree.
@@ -60,7 +64,7 @@ impl Repository {
         self.git_in(&self.root, args, input)
     }
 
-    pub(super) fn git_in(&self, folder: &Path, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Vec<u8>> {
+    fn git_in(&self, folder: &Path, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Vec<u8>> {
         let mut command = Command::new("git");
         command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if folder != Path::new(".") {
@@ -140,7 +144,7 @@ impl Repository {
         let is_restaged = |name: &&[u8]| files.iter().any(|(path, ..)| path.as_os_str().as_encoded_bytes() == *name);
         let skipped = listed.split_str("\0").filter_map(|entry| entry.strip_prefix(b"S ")).filter(is_restaged);
         let skipped = bstr::join("\0", skipped);
-        self.git_in(&self.start, &["update-index", "-z", "--index-info"], &entries)?;
+        self.git_with_input(&["update-index", "-z", "--index-info"], &entries)?;
         if !skipped.is_empty() {
             self.git_at_root(&["update-index", "--skip-worktree", "-z", "--stdin"], &skipped)?;
         }

@@ -100,9 +100,10 @@ impl Declaration {
         self.supertypes.iter().any(|name| !["Serializable", "Cloneable", "RandomAccess"].contains(&name.as_str()))
     }
 
-    /// Whether it has the name of a method that every class inherits.
+    /// Whether it is a method that every class inherits.
     pub fn is_of_every_object(&self) -> bool {
         ["equals", "hashCode", "toString", "clone", "finalize"].contains(&self.name.as_str())
+            && self.parameters.len() == usize::from(self.name == "equals")
     }
 
     pub fn has_annotation(&self, name: &str) -> bool {

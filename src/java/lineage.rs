@@ -33,6 +33,10 @@ const WELL_KNOWN: &[(&str, &str, &str)] = &[
     ("java.io", "IOException", "InterruptedIOException ObjectStreamException"),
     ("java.net", "Exception", "URISyntaxException"),
     ("java.net", "IOException", "MalformedURLException UnknownHostException SocketException"),
+    ("java.net", "InterruptedIOException", "SocketTimeoutException"),
+    ("java.net", "SocketException", "ConnectException BindException"),
+    ("java.nio.channels", "IllegalStateException", "ClosedSelectorException NotYetConnectedException"),
+    ("java.nio.charset", "IllegalArgumentException", "UnsupportedCharsetException IllegalCharsetNameException"),
     ("java.nio.charset", "IOException", "CharacterCodingException"),
     ("java.nio.channels", "IOException", "ClosedChannelException"),
     ("java.nio.file", "IOException", "FileSystemException"),
@@ -49,6 +53,9 @@ const WELL_KNOWN: &[(&str, &str, &str)] = &[
     ("java.time.format", "DateTimeException", "DateTimeParseException"),
     ("java.util", "RuntimeException", "NoSuchElementException ConcurrentModificationException"),
     ("java.util.concurrent", "Exception", "ExecutionException TimeoutException BrokenBarrierException"),
+    ("java.util.concurrent", "IllegalStateException", "CancellationException"),
+    ("java.util.concurrent", "RuntimeException", "CompletionException RejectedExecutionException"),
+    ("java.util.regex", "IllegalArgumentException", "PatternSyntaxException"),
     ("java.util.zip", "IOException", "ZipException"),
     ("javax.naming", "Exception", "NamingException"),
     ("javax.net.ssl", "IOException", "SSLException"),
@@ -122,6 +129,10 @@ pub struct Lineage(Vec<String>);
 impl Lineage {
     pub fn is_in_java_lang(name: &str) -> bool {
         JAVA_LANG.split(' ').contains(name) || well_known(name).is_some_and(|(package, _)| package == "java.lang")
+    }
+
+    pub fn is_well_known(name: &str) -> bool {
+        well_known(name).is_some()
     }
 
     /// `ty` is the class as `file` spells it.

@@ -50,7 +50,10 @@ impl ListChange {
             let is_hash =
                 |parameter: &Parameter| words::split(&parameter.name).iter().any(|word| HASHES.contains(&&**word));
             let is_derived = related && is_hash(before) != is_hash(after);
-            if is_other_kind || is_other_unit || is_derived || words::are_opposed(&before.name, &after.name) {
+            // `values` is not the `rest` after a `first`, nor a `buffer` of which an offset and a length pick a part.
+            let is_split = !related && shapes[0] == Shape::Array && new.len() > old.len();
+            if is_other_kind || is_split || is_other_unit || is_derived || words::are_opposed(&before.name, &after.name)
+            {
                 false
             } else if old_uses.is_empty() && new_uses.is_empty() {
                 related && (same_type || same_place)

@@ -84,6 +84,8 @@ impl<'a> Side<'a> {
                 "final" => continue,
                 "throws" | "throw" => Some(Role::Exception),
                 "return" => Some(Role::Returned),
+                // The value of an annotation's element.
+                "default" if previous == ")" && member.body.is_empty() => Some(Role::Body),
                 ";" | "{" => None,
                 "(" if clause == Some(Role::Exception) => None,
                 _ => clause,
@@ -152,7 +154,7 @@ impl<'a> Side<'a> {
     }
 
     /// What `orElseThrow` makes of the argument that starts here.
-    fn supplied_exception(&self, start: usize) -> Option<&'a str> {
+    pub fn supplied_exception(&self, start: usize) -> Option<&'a str> {
         match self.tokens[start..].iter().take(6).map(|token| token.text).collect_vec()[..] {
             [")", ..] => Some("NoSuchElementException"),
             ["(", ")", "->", "new", class, "("] | [class, "::", "new", ..] => Some(class),
@@ -162,13 +164,21 @@ impl<'a> Side<'a> {
 
     /// Whether a `return` statement gives `null` itself, or the method is annotated as able to.
     pub fn returns_null(&self) -> bool {
-        // Inside angle brackets the annotation is about a type argument or a bound.
+        self.result_annotations().any(|token| is_among(token, ALLOWS_NULL)) || self.gives_null()
+    }
+
+    /// Whether an annotation rules `null` out as the result.
+    pub fn promises_a_result(&self) -> bool {
+        self.result_annotations().any(|token| is_among(token, REFUSES_NULL))
+    }
+
+    /// Inside angle brackets, an annotation is about a type argument or a bound.
+    fn result_annotations(&self) -> impl Iterator<Item = &CodeToken<'a>> {
         let mut depth = 0;
-        let mut header = self.before_name().iter().filter(|token| {
+        self.before_name().iter().filter(move |token| {
             depth += i32::from(token.text == "<") - i32::from(token.text == ">");
-            depth == 0
-        });
-        header.any(|token| is_among(token, ALLOWS_NULL)) || self.gives_null()
+            depth == 0 && token.role == Role::Annotation
+        })
     }
 
     /// Whether a parameter may be `null`, where its annotation or a check at the start of the body says.

@@ -57,14 +57,16 @@ pub fn of_variable(text: &str, name: &str, code_has: impl Fn(&str) -> bool) -> V
     identifiers(text).into_iter().filter(|range| text[range.clone()] == *name).filter(is_mention).collect()
 }
 
-/// Where plain prose has a type variable of one letter as a noun: "the first T in the list", but not "the X axis".
+/// Where plain prose has a type variable of one letter as a noun: "the first T in the list", but not "linear in N".
 pub fn of_type_variable(text: &str, name: &str) -> Vec<Range<usize>> {
     let spans = code_spans(text);
     let is_noun = |range: &Range<usize>| {
         let after = &text[range.end..];
         let next = after.strip_prefix(' ').and_then(|rest| rest.split(' ').next());
         text[range.clone()] == *name
-            && text[..range.start].ends_with(' ')
+            && ["a ", "an ", "each ", "every ", "first ", "last ", "type "]
+                .iter()
+                .any(|lead| text[..range.start].ends_with(&format!(" {lead}")))
             && (next.is_some_and(words::is_filler) || ["", "."].contains(&after) || after.starts_with(", "))
             && !spans.iter().any(|span| span.contains(&range.start))
     };

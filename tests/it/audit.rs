@@ -277,3 +277,23 @@ fn a_baseline_outlives_a_move_and_a_rename_and_one_without_causes_still_opens() 
     repo.commit("lib/Pool.java", stale().replace("grow", "widen"));
     repo.sh("docmend audit --baseline known.json").exits(0).says("1 finding");
 }
+
+#[test]
+fn a_baseline_does_not_accept_a_copy_of_a_broken_link() {
+    let (repo, user) = (Repo::new(), "/** @see Pool#grow(int) */\nclass User {}\n");
+    repo.write("User.java", user);
+    [before(), before().replace("grow", "widen")].iter().for_each(|version| drop(repo.commit("Pool.java", version)));
+    repo.sh("docmend audit --write-baseline known.json").exits(0);
+    repo.commit("Copy.java", user.replace("User", "Copy"));
+    assert_eq!(repo.sh("docmend audit --baseline known.json --format json").findings(), ["Copy.java Copy link-broken"]);
+}
+
+#[test]
+fn a_namesake_with_no_member_in_common_is_not_the_class_that_moved() {
+    let repo = Repo::new();
+    repo.write("User.java", "/** @see billing.Config#rate() */\nclass User {}\n");
+    repo.commit("billing/Config.java", "package billing;\npublic class Config { public int rate() { return 1; } }\n");
+    repo.git(&["rm", "-q", "billing/Config.java"]);
+    repo.commit("shipping/Config.java", "package shipping;\npublic class Config { String port; }\n");
+    assert!(!repo.sh("docmend audit").stdout.contains("shipping.Config"));
+}

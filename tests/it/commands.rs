@@ -261,7 +261,7 @@ fn describe_takes_a_fields_comment_that_lacks_an_article_but_no_sentence() {
     let source = "public class Client {
   /** Timeout in milliseconds. */
   int timeout;
-  /** Cache the answers here. */
+  /** Cache up to ten answers here. */
   Store cache;
   /** Whether retries are on. */
   boolean retrying;

@@ -233,7 +233,7 @@ fn what_javadoc_would_take_for_html_is_escaped() {
 fn markdown_and_a_link_to_null_become_code_and_an_open_element_is_dropped() {
     let answering =
         |null: &str| FakeLlm::saying(format!("<answer>@return a free connection, or {null}</answer>").leak());
-    for null in ["`null`", "{@link null}"] {
+    for null in ["`null`", "``null``", "{@link null}"] {
         assert_eq!(suggestion(&asking(&answering(null))), "/** @return a free connection, or {@code null} */");
     }
     asking(&answering("<code>null")).check().says("4 answers dropped");

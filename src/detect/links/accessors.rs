@@ -66,7 +66,7 @@ fn of_renamed_field(field: Pair) -> Vec<Break> {
 fn from_lombok(field: Member) -> [Option<Signature>; 2] {
     let has = |annotations: &[&str]| {
         let has_one = |scope: Member| annotations.iter().any(|name| scope.has_annotation(name));
-        field.file.uses("lombok") && field.ancestors().take(2).any(has_one)
+        field.file.uses("lombok") && !field.file.uses("Accessors") && field.ancestors().take(2).any(has_one)
     };
     let ty = field.result.as_deref().map_or_default(erase);
     let after_is = field.name.strip_prefix("is").filter(|rest| ty == "boolean" && rest.starts_with(char::is_uppercase));

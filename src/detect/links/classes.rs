@@ -55,9 +55,10 @@ pub struct LostClass {
 pub fn lost(old: &JavaFile, new: &JavaFile, pairs: &[Pair]) -> Vec<LostClass> {
     let successors: FxHashMap<_, _> =
         pairs.iter().filter(|pair| pair.old.is_type()).map(|pair| (pair.old.index, pair.new)).collect();
+    let shares_a_member = pairs.iter().any(|pair| !pair.old.is_type()) || old.members().all(|member| member.is_type());
     let to_lost = |class: Member| {
-        let successor =
-            successors.get(&class.index).copied().filter(|&next| is_credible(Pair { old: class, new: next }));
+        let successor = successors.get(&class.index).copied();
+        let successor = successor.filter(|&next| is_credible(Pair { old: class, new: next }, shares_a_member));
         let outer = match class.parent {
             Some(outer) => Some(*successors.get(&outer)?),
             None => None,
@@ -83,9 +84,33 @@ pub fn lost(old: &JavaFile, new: &JavaFile, pairs: &[Pair]) -> Vec<LostClass> {
     old.members().filter(|member| member.is_type()).filter_map(to_lost).collect()
 }
 
-/// git takes two small files with one licence for a rename, so another name in another package needs more proof.
-fn is_credible(pair @ Pair { old, new }: Pair) -> bool {
-    old.file.package == new.file.package || pair.has_same_doc() || words::are_related(&old.name, &new.name)
+/// git takes two small files with one licence for a rename, so a class in another package needs more proof.
+fn is_credible(pair @ Pair { old, new }: Pair, shares_a_member: bool) -> bool {
+    old.file.package == new.file.package
+        || pair.has_same_doc()
+        || (shares_a_member && words::are_related(&old.name, &new.name))
+}
+
+/// The classes that the file now imports from another package, as `jakarta` in place of `javax`.
+pub fn reimported(old: &JavaFile, new: &JavaFile) -> Vec<LostClass> {
+    let name = |import: &str| {
+        let (package, class) = import.rsplit_once('.').filter(|(_, class)| class.starts_with(char::is_uppercase))?;
+        Some(Name { package: package.to_owned(), path: class.to_owned() })
+    };
+    let kept: FxHashSet<_> = new.imports.iter().collect();
+    let to_lost = |import: &String| {
+        let (was, is) = (name(import)?, name(new.import_of(simple_name(import))?)?);
+        // The text may tell the two apart on purpose.
+        let is_still_meant = was.package.starts_with("java.") || was.package.split('.').all(|piece| new.uses(piece));
+        (!is_still_meant).then(|| LostClass {
+            half_mended: was.clone(),
+            old: was,
+            new: Some(is),
+            is_shared: false,
+            origin: None,
+        })
+    };
+    old.imports.iter().filter(|import| !kept.contains(import)).filter_map(to_lost).collect()
 }
 
 impl LostClass {

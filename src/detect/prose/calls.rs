@@ -17,6 +17,7 @@ const FAMILIES: &[&[(&str, &str)]] = &[
     &[("equals", "considering case"), ("equalsIgnoreCase", "ignoring case")],
     &[("compareTo", "considering case"), ("compareToIgnoreCase", "ignoring case")],
     &[("compareTo", "case sensitive"), ("compareToIgnoreCase", "case insensitive")],
+    &[("indexOf", "first occurrence"), ("lastIndexOf", "last occurrence")],
     &[("startsWith", "starts with"), ("endsWith", "ends with")],
     &[
         ("trace", "trace level"),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Clue;
 use crate::diff::Hunk;
-use crate::java::{CodeChange, CodeToken, Parameter, Role, erase};
+use crate::java::{CodeChange, CodeToken, Parameter, Role, Shape, erase};
 use crate::javadoc::Prose;
 use crate::rule::Rule;
 
@@ -44,16 +44,18 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         change.old.takes_null(&parameter.name) == Some(false)
             && change.new.takes_null(&parameter.name).unwrap_or(is_handled && !may_throw)
     };
-    let named = change.pair.new.parameters.iter().filter(|p| prose.says(&p.name));
-    if is_gone && name == "NullPointerException" && named.exactly_one().is_ok_and(is_welcome) {
-        return Some(clue.strong_if(true));
+    let dropping_the_tag = |clue: Clue| Clue { repair: Some(String::new()), ..clue.strong_if(true).swap_if(true) };
+    let named = change.pair.new.parameters.iter().filter(|p| prose.says(&p.name)).collect_vec();
+    if is_gone && name == "NullPointerException" && named.iter().copied().any(is_welcome) {
+        return Some(if named.len() == 1 { dropping_the_tag(clue) } else { clue.strong_if(true).beyond_an_edit() });
     }
     // A call that is new may be the helper that throws it now.
-    (is_gone && calls.iter().all(|call| change.old.has(call) || *call == "orElse")).then_some(())?;
-    let was_only_for_absence =
-        change.old.has("orElseThrow") && !change.new.has("orElseThrow") && !change.old.has("throw");
-    Some(match was_only_for_absence && (change.result_change().is_some() || change.new.has("orElse")) {
-        true => Clue { repair: Some(String::new()), ..clue.strong_if(true).swap_if(true) },
-        false => clue.strong_if(is_last_source && !is_implicit),
-    })
+    let falls_back = change.new.has_sequence(&["orElse", "(", "null", ")"]);
+    (is_gone && calls.iter().all(|call| change.old.has(call) || (falls_back && *call == "orElse"))).then_some(())?;
+    let checks =
+        |call: &&str| ["assert", "check", "require", "valid", "notNull"].iter().any(|verb| call.starts_with(verb));
+    let is_empty_instead = change.deleted().any(|token| token.text == "orElseThrow")
+        && (falls_back || change.result_change().is_some_and(|(_, new)| Shape::of(new) == Shape::Optional))
+        && !calls.iter().any(checks);
+    Some(if is_empty_instead || (is_last_source && !is_implicit) { dropping_the_tag(clue) } else { clue })
 }

@@ -52,7 +52,10 @@ fn read_only(change: &CodeChange, prose: &Prose) -> Option<Clue> {
 
 /// The reverse: the caller was told that it may change the result.
 fn frozen(change: &CodeChange, prose: &Prose) -> Option<Clue> {
-    let at = about_the_result(prose).find(|&at| ["mutable", "modifiable"].contains(&&*prose.stems[at]))?;
+    let at = about_the_result(prose).find(|&at| {
+        prose.follows(at, &["mutable", "modifiable"])
+            && ["copy", "list", "set", "map", "collection"].contains(&&*prose.stems[at])
+    })? - 1;
     let guard = change.inserted().find(|token| token.role == Role::Returned && is_guard(token.text))?;
     let was_mutable = MUTABLE.iter().any(|class| change.old.has_sequence(&["return", "new", class]));
     let message = format!("the text says \"{}\", but the result now comes from `{}`", prose.stems[at], guard.text);
@@ -63,7 +66,9 @@ fn frozen(change: &CodeChange, prose: &Prose) -> Option<Clue> {
 /// The method returns a new object where it returned its own.
 fn copied(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let (old, new) = (change.pair.old, change.pair.new);
-    let says_this = prose.part.tag() == Some("return") && prose.stems.first().is_some_and(|stem| stem == "this");
+    let says_this = prose.part.tag() == Some("return")
+        && prose.stems.first().is_some_and(|stem| stem == "this")
+        && (prose.stems.len() <= 2 || prose.has("chaining"));
     let is_new = || change.new.has_sequence(&["return", "new"]) && old.returns_itself() && !new.returns_itself();
     let message = "the text promises `this`, but the method now returns a new object";
     (says_this && is_new() && !change.new.has("this"))

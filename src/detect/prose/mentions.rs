@@ -5,8 +5,8 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::{Clue, StillUsed};
-use crate::java::{CodeChange, Role, TokenKind};
-use crate::javadoc::{Prose, mentions, references};
+use crate::java::{CodeChange, CodeToken, Role, TokenKind};
+use crate::javadoc::{Prose, markup, mentions, references};
 use crate::propose::editor;
 use crate::rule::Rule;
 use crate::text::Splice;
@@ -23,7 +23,7 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
         if !places.is_empty() {
             let is_only_one = change.parameters.gone.len() == 1 && successor.is_none();
             let repair = places.into_iter().exactly_one().ok().filter(|_| is_only_one);
-            let repair = repair.and_then(|place| without_last_item(prose, place));
+            let repair = repair.and_then(|place| without_last_item(change, prose, place));
             // The rule for parameters deals with a plain rename.
             clues.extend((!is_rename).then(|| {
                 clue("parameter-named").strong_if(!change.new.has(name)).repaired(prose, repair.into_iter().flatten())
@@ -48,19 +48,35 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
     if let Some(name) = gone.find(|name| prose.text().contains(name) && prose.names(name) && !is_broken_link(name)) {
         let (kind, place) = if still_used(name) { ("name-moved", "method") } else { ("name-vanished", "file") };
         let message = format!("the text names `{name}`, which the {place} no longer uses");
-        clues.push(Clue::new(Rule::StaleMention, kind, message).naming(name));
+        // The method's one change is to make or expect another class.
+        let swap = change.hunks.iter().exactly_one().ok().and_then(|hunk| change.swap_in(hunk));
+        let is_class = |token: &CodeToken| token.text.starts_with(char::is_uppercase) && token.value().is_none();
+        let is_swapped = swap.is_some_and(|(old, new)| {
+            is_class(old)
+                && is_class(new)
+                && !prose.names(new.text)
+                && !change.is_a(new.text, name, change.pair.new.file)
+                && (change.new.has_sequence(&["new", new.text]) || change.new.has_sequence(&[new.text, ".", "class"]))
+                && old.role != Role::Exception
+        });
+        let clue = Clue::new(Rule::StaleMention, kind, message).naming(name);
+        let clue = clue.strong_if(is_swapped).swap_if(is_swapped).arguable_if(is_swapped);
+        clues.push(if is_swapped && prose.text().contains(", so ") { clue.beyond_an_edit() } else { clue });
     }
     clues
 }
 
 /// "`a`, `b` or `c` is null" without its last item.
-fn without_last_item(prose: &Prose, name: Range<usize>) -> Option<[Splice; 2]> {
+fn without_last_item(change: &CodeChange, prose: &Prose, name: Range<usize>) -> Option<[Splice; 2]> {
     let (text, item) = (prose.text(), editor::with_markup(prose.text(), name));
     let (list, conjunction) =
         [" or ", " and "].iter().find_map(|it| Some((text[..item.start].strip_suffix(it)?, it)))?;
     let list = list.trim_suffix(',');
     let (earlier, last) = list.rsplit_once(", ")?;
-    let is_marked = |item: &str| item.ends_with(['}', '>', '`']);
-    ([earlier, last, &text[item.clone()]].into_iter().all(is_marked) && words::spans(last).len() < 5)
+    let ends_with_a_parameter = |end: usize| {
+        let mut spans = prose.code_spans().filter(|span| editor::with_markup(text, (*span).clone()).end == end);
+        spans.any(|span| change.pair.new.parameters.iter().any(|p| p.name == text[span.clone()]))
+    };
+    (markup::wording(last).len() <= 3 && ends_with_a_parameter(earlier.len()) && ends_with_a_parameter(list.len()))
         .then(|| [Splice::new(earlier.len()..earlier.len() + 2, *conjunction), Splice::new(list.len()..item.end, "")])
 }

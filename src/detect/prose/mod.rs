@@ -17,11 +17,13 @@ mod order;
 mod quotes;
 mod routes;
 mod statuses;
+mod stock;
 mod types;
 mod units;
 mod values;
 
 pub use nulls::null_condition;
+pub use values::advises_new_flag;
 
 use super::Rule;
 use crate::java::{CodeChange, Side};
@@ -125,7 +127,7 @@ fn draws_a_figure_from(rest: &str) -> bool {
     let aside = aside.and_then(|(_, rest)| rest.split(')').next());
     let marks = [", so ", "for example", "e.g.", "i.e.", "that is,"];
     let conclusions = marks.iter().filter_map(|mark| Some(rest.split_once(mark)?.1));
-    conclusions.chain(aside).any(|text| text.contains(|c: char| c.is_ascii_digit()))
+    conclusions.chain(aside).any(|text| text.contains(|c: char| c.is_ascii_digit() || c == '"'))
 }
 
 /// Tells whether a name that left the method is still somewhere in its file.
@@ -146,7 +148,7 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
         mentions::clues(change, prose, still_used),
         nulls::clues(change, prose),
         Vec::from_iter(exception::clue(change, prose)),
-        Vec::from_iter(guarantees::clue(change, prose).or_else(|| calls::clue(change, prose))),
+        Vec::from_iter([guarantees::clue, stock::clue, calls::clue].iter().find_map(|find| find(change, prose))),
     ]
     .concat();
     clues.sort_by_key(|clue| !clue.is_strong);

@@ -22,10 +22,14 @@ fn says_null_once(prose: &Prose) -> bool {
 fn null_argument(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let name = prose.part.argument().filter(|_| prose.part.tag() == Some("param") && says_null_once(prose))?;
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| prose.says(phrase));
-    let is_qualified = says(&["unless", "except", "element", "entry", "item", "each", "which", "whose"]);
+    let is_aside = prose.text().contains("(may be") || prose.text().contains("(can be");
+    let is_qualified =
+        says(&["unless", "except", "element", "entry", "item", "each", "whose"]) || (prose.has("which") && !is_aside);
     let forbids = says(&["not be null", "never be null", "never null", "cannot be null"]) && !says(&["if", "when"]);
-    let permits =
-        says(&["may be null", "can be null", "or null"]) && !says(&["not", "cannot", "can't", "never", "no", "non"]);
+    let gives_it_a_meaning =
+        says(&["if null", "null to", "null for", "null means"]) && !says(&["throw", "thrown", "exception"]);
+    let permits = (says(&["may be null", "can be null", "or null"]) || gives_it_a_meaning)
+        && !says(&["not", "cannot", "can't", "never", "no", "non"]);
     let (old, new) = change.parameter_change(name).filter(|_| !is_qualified && forbids != permits)?;
     let (took, takes) = (change.old.takes_null(&old.name), change.new.takes_null(&new?.name));
     let message = match forbids {
@@ -64,6 +68,7 @@ impl Promise {
         (!prose.stems[..at].iter().any(|stem| stem == "unlike")).then_some(())?;
         let before = prose.stems[..at].iter().rev().find(|word| !["be", "return", "a"].contains(&word.as_str()));
         let is_of_something_else = (at > 0 && ["is", "are", "t"].contains(&&*prose.stems[at - 1]))
+            || prose.stems[at.saturating_sub(5)..at].iter().any(|stem| stem == "whose")
             || prose
                 .stems
                 .get(at + 1)
@@ -109,7 +114,7 @@ fn null_gone(change: &CodeChange, prose: &Prose, promise: &Promise) -> Option<Cl
     };
     let (kind, now, is_shown) = match (change.old.returns_null(), change.new.returns_null()) {
         _ if now_optional => ("null-optional", "now returns an `Optional`", true),
-        _ if change.result_change().is_some_and(|(old, new)| !is_reactive(old) && is_reactive(new)) => {
+        (_, false) if change.result_change().is_some_and(|(old, new)| !is_reactive(old) && is_reactive(new)) => {
             ("null-optional", "now returns a publisher, which completes empty", true)
         }
         (false, false) if falls_back && empty.is_some() => {
@@ -118,6 +123,7 @@ fn null_gone(change: &CodeChange, prose: &Prose, promise: &Promise) -> Option<Cl
         (_, false) if rules_out_null(&change.new) && !rules_out_null(&change.old) => {
             ("null-gone", "now throws or gives a default in its place", true)
         }
+        (true, false) if change.new.promises_a_result() => ("null-gone", "is now declared never to return it", true),
         // An annotation may only have moved to a bound, or to another checker's.
         (true, false) if change.old.gives_null() => {
             ("null-gone", "no longer returns it", change.hunks.iter().any(is_replaced))
@@ -226,9 +232,9 @@ fn empty_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
 pub fn sentinel_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let (at, _) = prose.text().match_indices("-1").exactly_one().ok()?;
     let is_gone = (change.old.has_sequence(&["return", "-1", ";"]) && !may_give_minus_one(&change.new))
-        || change
-            .result_change()
-            .is_some_and(|(old, new)| [old, new].map(Shape::of) == [Shape::Number, Shape::Optional]);
+        || change.result_change().is_some_and(|(old, new)| {
+            [old, new].map(Shape::of) == [Shape::Number, Shape::Optional] && !change.new.has("-1")
+        });
     (is_gone && speaks_of_result(prose) && prose.states("-1") && !prose.has("null")).then_some(())?;
     let (now, value) = match empty_value(change) {
         Some(value) => ("an empty value", format!("an empty {value}")),

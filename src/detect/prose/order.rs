@@ -23,12 +23,19 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     };
     let said = (0..prose.stems.len()).filter(|&at| !prose.is_in_code(at));
     let said = said.filter_map(|at| place(DIRECTIONS, at).or_else(|| place(ENDS, at))).collect_vec();
-    // "The ten latest posts" are a selection, which the order may or may not decide.
+    // "The ten latest posts" are a selection, and "increasing the counter" is no order at all.
     let gives_order = |at: usize| {
-        place(DIRECTIONS, at).is_some()
-            || prose.follows(at, &["to"])
-            || prose.stems.get(at + 1).is_some_and(|next| next == "first" || next == "to")
+        let is_followed_by = |stem: &str| prose.stems.get(at + 1).is_some_and(|next| next == stem);
+        match place(ENDS, at) {
+            Some((_, &[low, high], _)) => {
+                is_followed_by("first")
+                    || [(low, high), (high, low)].iter().any(|(a, b)| prose.says(&format!("{a} to {b}")))
+            }
+            None => prose.stems[at].ends_with("scending") || is_followed_by("order"),
+        }
     };
+    // The text may be about another key, or about both directions.
+    (!prose.has("then") && said.iter().filter(|(at, ..)| place(DIRECTIONS, *at).is_some()).count() < 2).then_some(())?;
     let &(first, _, direction) = said.iter().find(|(at, ..)| gives_order(*at))?;
     (old_direction(change)? == direction).then_some(())?;
     let message = format!("the order is reversed, but the text still says \"{}\"", prose.stems[first]);
@@ -36,9 +43,8 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let turned = |&(at, pair, side): &(usize, &[&str; 2], usize)| {
         Splice::new(prose.spans[at].clone(), words::capitalize_like(pair[1 - side], prose.word(at)))
     };
-    // A second direction belongs to another key, and any other aside may explain the old one.
+    // Any other aside may explain the old order.
     let is_whole = said.iter().all(|(at, ..)| gives_order(*at))
-        && said.iter().filter(|(at, ..)| place(DIRECTIONS, *at).is_some()).count() < 2
         && (said.len() > 1 || !prose.text()[prose.spans[first].end..].contains(['(', ',']));
     Some(if is_whole { clue.repaired(prose, said.iter().map(turned)) } else { clue.beyond_an_edit() })
 }
@@ -48,10 +54,11 @@ fn old_direction(change: &CodeChange) -> Option<usize> {
     let edited = change.deleted().chain(change.inserted()).map(|token| token.text).take(5).collect_vec();
     let has = |start: &str| change.old.tokens.iter().any(|token| token.text.starts_with(start));
     match edited[..] {
+        _ if has("thenComparing") => None,
         [was, is] if !change.new.has(was) => {
             IN_CODE.iter().find_map(|&pair| [pair, [pair[1], pair[0]]].iter().position(|order| *order == [was, is]))
         }
-        _ if edited.iter().sorted().eq(&["(", ")", ".", "reversed"]) && has("comparing") && !has("thenComparing") => {
+        _ if edited.iter().sorted().eq(&["(", ")", ".", "reversed"]) && has("comparing") => {
             Some(usize::from(change.old.has("reversed")))
         }
         _ => None,

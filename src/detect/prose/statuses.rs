@@ -16,6 +16,11 @@ const STATUSES: &[Status] = &[
     ("201", "Created"),
     ("202", "Accepted"),
     ("204", "No Content"),
+    ("301", "Moved Permanently"),
+    ("302", "Found"),
+    ("303", "See Other"),
+    ("304", "Not Modified"),
+    ("307", "Temporary Redirect"),
     ("400", "Bad Request"),
     ("401", "Unauthorized"),
     ("403", "Forbidden"),
@@ -45,6 +50,11 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         return Some(clue.beyond_an_edit());
     }
     Some(clue.repaired(prose, stale.into_iter().flat_map(|(_, _, splices)| splices)))
+}
+
+/// Whether the text has this number with the name of its status: "403 Forbidden".
+pub fn is_named(prose: &Prose, number: &str) -> bool {
+    STATUSES.iter().any(|(known, name)| *known == number && prose.says(&format!("{number} {name}")))
 }
 
 /// Puts one status for the other, with its name if the text has that.

@@ -1,7 +1,7 @@
 //! Prose about a return type or a parameter type that changed.
 
 use super::{Clue, is_another, speaks_of_result};
-use crate::java::{CodeChange, JavaFile, Shape, erase, is_keyword};
+use crate::java::{CodeChange, JavaFile, Lineage, Shape, erase, is_keyword};
 use crate::javadoc::{Prose, markup, references};
 use crate::propose::editor;
 use crate::rule::Rule;
@@ -80,7 +80,7 @@ impl Retyping<'_> {
         let is_container =
             ["List", "Set", "Queue", "Deque", "Collection"].iter().any(|end| erase(self.new).ends_with(end));
         let narrows = |name: &&str| {
-            kept.iter().any(|other| other.ends_with(name) && member.file.uses(name))
+            kept.iter().any(|other| other.ends_with(name) && (member.file.uses(name) || Lineage::is_well_known(name)))
                 || *name == "Object"
                 || variables().any(|p| kept.contains(&&*p.name) && erase(&p.ty).ends_with(name))
                 || (["Collection", "Iterable"].contains(name) && is_container)

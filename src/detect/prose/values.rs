@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::{Clue, speaks_of_result};
+use super::{Clue, speaks_of_result, statuses};
 use crate::diff::Hunk;
 use crate::java::{CodeChange, CodeToken, Kind, Role, TokenKind};
-use crate::javadoc::Prose;
+use crate::javadoc::{Comment, Part, Prose};
 use crate::propose::editor;
 use crate::rule::Rule;
 use crate::text::Splice;
@@ -27,14 +27,15 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
             && !change.new.has_sequence(&call);
         let old = old.iter().find(|token| (is_quoted || !change.new.has(token.text)) && is_stated(token, prose))?;
         // In `new URL(..)`, the capitals are a class's; and a text in an annotation is seldom what the method does.
-        let is_in_header = change.old.tokens[hunk.old.start..].iter().any(|token| token.role == Role::Name);
+        let is_in_header = hunk.old.start < change.old.before_name().len();
         let stated = places(old, prose);
         let is_stated_default = stated.iter().any(|run| follows_default(prose, run));
         let key = change.old.tokens[..hunk.old.start].iter().nth_back(1);
         let is_annotated_default =
             is_stated_default && key.is_some_and(|key| key.text.eq_ignore_ascii_case("defaultValue"));
         // A variable only starts with its value, and the others keep their meaning.
-        let is_variable = change.pair.new.kind == Kind::Field && change.pair.new.name.contains(char::is_lowercase);
+        let is_variable = (change.pair.new.kind == Kind::Field && change.pair.new.name.contains(char::is_lowercase))
+            || change.new.has_sequence(&[")", "default"]);
         let is_constant = old.kind == TokenKind::Word && !old.text.contains(char::is_lowercase);
         let is_start = ["default", "initial", "initially", "start"].iter().any(|stem| prose.has(stem));
         if change.old.has_sequence(&["new", old.text])
@@ -100,7 +101,9 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
             || (kind == "value-constant" && !prose.text().contains(old.text) && words::unit(old.text).is_none());
         let clue = Clue::new(Rule::StaleValue, kind, message).arguable_if(is_arguable);
         let clue = clue.strong_if(is_plain_swap && is_telling);
-        Some(match stated.iter().any(|run| is_glossed(prose, run, old, new)) {
+        let is_half = stated.iter().any(|run| is_glossed(prose, run, old, new))
+            || change.pair.new.comment().is_some_and(|comment| advises_new_flag(change, &comment));
+        Some(match is_half {
             true => clue.beyond_an_edit(),
             false => clue.repaired(prose, sole_swap(prose, old, new).unwrap_or_default()),
         })
@@ -110,15 +113,25 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
 /// Whether the text goes on to what the value does, as "false, logging errors" and "MD5, as 32 digits" do.
 fn is_glossed(prose: &Prose, run: &Range<usize>, old: &CodeToken, new: &CodeToken) -> bool {
     let rest = &prose.text()[prose.bytes(run).end..];
-    match old.kind {
-        TokenKind::Quoted => words::split(rest).iter().any(|word| word.starts_with(char::is_numeric)),
-        _ if ["true", "false"].contains(&old.text) => {
-            let next = prose.spans.get(run.end).map(|next| &prose.text()[prose.bytes(run).end..next.start]);
-            is_default(prose, run)
-                && (next.is_some_and(|gap| gap.contains([',', ';', ':', '('])) || is_stated(new, prose))
+    let gap = prose.spans.get(run.end).map_or("", |next| &rest[..next.start - prose.bytes(run).end]);
+    (is_default(prose, run) && is_stated(new, prose))
+        || match old.kind {
+            TokenKind::Quoted => words::split(rest).iter().any(|word| word.starts_with(char::is_numeric)),
+            TokenKind::Number => statuses::is_named(prose, old.text),
+            _ => is_flag(old) && is_default(prose, run) && gap.contains([',', ';', ':', '(']),
         }
-        _ => false,
-    }
+}
+
+fn is_flag(token: &CodeToken) -> bool {
+    ["true", "false"].contains(&token.text)
+}
+
+/// "Switch this to true" is advice for the old default, which a swap of that would leave behind.
+pub fn advises_new_flag(change: &CodeChange, comment: &Comment) -> bool {
+    let advises = |part: &Part, flag: &str| {
+        part.tag().is_none() && ["to", "to return"].iter().any(|lead| Prose::new(part).says(&format!("{lead} {flag}")))
+    };
+    change.inserted().any(|token| is_flag(token) && comment.parts.iter().any(|part| advises(part, token.text)))
 }
 
 /// `minusMonths(12)` and `minusYears(1)`
@@ -136,7 +149,7 @@ fn is_capacity(before: &[CodeToken]) -> bool {
 }
 
 /// The number after one of these is part of a name.
-const NUMBERED: &[&str] = &["java", "jdk", "rfc", "jep", "jsr", "section", "chapter", "issue"];
+const NUMBERED: &[&str] = &["java", "jdk", "rfc", "jep", "jsr", "section", "chapter", "issue", "version"];
 const GROWING: &[&str] = &["ArrayList", "ArrayDeque", "HashMap", "HashSet", "LinkedHashMap", "StringBuilder"];
 
 /// Swaps a literal where the text states it once, or once as the default. A flag must be the default.
@@ -189,6 +202,7 @@ fn is_explained(prose: &Prose, run: &Range<usize>) -> bool {
     let next = prose.stems.get(run.end).map_or("", String::as_str);
     let is_range = (prose.has("from") && prose.has("to")) || (prose.has("between") && prose.has("and"));
     ["for", "mean", "disable", "indicate"].contains(&next)
+        || prose.follows(run.start, &["least"])
         || (is_range && prose.follows(run.start, &["from", "to", "between", "and"]))
 }
 
@@ -221,9 +235,19 @@ fn places(token: &CodeToken, prose: &Prose) -> Vec<Range<usize>> {
     let mut runs = prose.places_of(&value);
     let spelled = words::number_name(&value).filter(|_| token.kind == TokenKind::Number && value != "1");
     runs.extend(spelled.iter().flat_map(|name| prose.places_of(name)).filter(|run| counts_something(prose, run)));
-    let is_label = |run: &Range<usize>| {
-        token.kind == TokenKind::Number && prose.follows(run.start, NUMBERED) && !follows_default(prose, run)
+    let is_aside = |run: &Range<usize>| {
+        let before = &prose.stems[..run.start];
+        let is_rule = matches!(before, [.., noun, of] if of == "of" && ["power", "multiple"].contains(&noun.as_str()));
+        let is_example = ["for example", "such as", "e.g."]
+            .iter()
+            .flat_map(|mark| prose.places_of(mark))
+            .any(|mark| mark.end <= run.start);
+        let is_in_a_table = prose.part.category() == "sentence"
+            && prose.stems.iter().filter(|stem| stem.starts_with(char::is_numeric)).count() > 3;
+        let is_number = token.kind == TokenKind::Number;
+        (is_example || (is_number && (is_rule || is_in_a_table || prose.follows(run.start, NUMBERED))))
+            && !follows_default(prose, run)
     };
-    runs.retain(|run| !is_message && !is_label(run) && prose.stands_alone(run) && has_its_sign(run));
+    runs.retain(|run| !is_message && !is_aside(run) && prose.stands_alone(run) && has_its_sign(run));
     runs
 }

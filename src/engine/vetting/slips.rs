@@ -22,12 +22,13 @@ impl Vetting<'_> {
             || self.takes_the_verb_for_a_parameter(new)
     }
 
-    /// "Between `start` and `end`" does not become "between `range` and `end`".
+    /// "Between `start` and `end`" does not become "between `range` and `end`", nor `values` the `rest` after a `first`.
     fn mixes_old_and_new_parameters(&self, new: &Part) -> bool {
         let (said, gone) = (Prose::new(new), &self.change.parameters.gone);
+        let is_split = gone.len() == 1 && !self.change.parameters.added.is_empty() && self.argument.is_none();
         let is_replaced = |next: &Successor| !next.is_rename && said.names(&next.name) && !self.old.names(&next.name);
         gone.iter().any(|(_, next)| next.as_ref().is_some_and(is_replaced))
-            && gone.iter().any(|(name, next)| next.is_none() && said.names(name))
+            && (is_split || gone.iter().any(|(name, next)| next.is_none() && said.names(name)))
     }
 
     /// "Pages through the orders" stays when `page` becomes `offset`.

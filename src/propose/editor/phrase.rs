@@ -9,7 +9,7 @@ use crate::javadoc::{Part, Prose, markup};
 use crate::text::Splice;
 use crate::words;
 
-const OPENERS: &[&str] = &["{@link ", "{@linkplain ", "{@code ", "<code>", "<tt>", "`", "["];
+const OPENERS: &[&str] = &["{@link ", "{@linkplain ", "{@code ", "{@literal ", "<code>", "<tt>", "`", "["];
 
 fn is_acronym(word: &str) -> bool {
     word.len() > 1 && !word.contains(char::is_lowercase)

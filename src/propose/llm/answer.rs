@@ -121,7 +121,10 @@ fn closes_its_elements(text: &str, old: &str) -> bool {
 
 /// Javadoc shows backticks as they are, and cannot link to `null`. A `///` comment gets its backticks back when it is edited.
 fn with_code_tags(text: &str, old: &str) -> String {
-    let is_ticked = |span: &Range<usize>| text[..span.start].ends_with('`') && !text[span.clone()].contains(['{', '}']);
+    let text = &if old.contains('`') { text.to_owned() } else { text.replace("``", "`") };
+    let is_ticked = |span: &Range<usize>| {
+        text[..span.start].ends_with('`') && markup::is_balanced_like(&text[span.clone()].replace(['<', '>'], ""), "")
+    };
     let spans = markup::code_spans(text).into_iter().filter(|span| !old.contains('`') && is_ticked(span));
     let splices = spans.map(|span| Splice::new(span.start - 1..span.end + 1, format!("{{@code {}}}", &text[span])));
     let unlinked = |text: String, value| text.replace(&format!("{{@link {value}}}"), &format!("{{@code {value}}}"));

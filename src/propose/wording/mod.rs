@@ -139,7 +139,7 @@ impl<'a> Wordings<'a> {
             let of_itself = |found: &&Description| is_fluent && words::split(&found.text).contains(&"this".to_owned());
             let noun = words::split(&ty)
                 .pop()
-                .filter(|noun| noun.len() > 2 && noun != "self")
+                .filter(|noun| noun.len() > 2 && ty.contains(char::is_lowercase))
                 .unwrap_or("instance".to_owned());
             let plainly = || is_fluent.then(|| styled_like(example, &format!("this {noun}")));
             return agreed(own.find(&head, member, &ty).filter(of_itself), 1).or_else(plainly);

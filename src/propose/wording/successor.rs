@@ -19,9 +19,13 @@ pub fn tag(change: &CodeChange, old_tag: &Prose) -> Option<String> {
         && class.contains(char::is_lowercase)
         && class != "Object"
         && !words::are_related(&old.name, &new.name);
+    let is_its_id = new.name == format!("{}Id", old.name)
+        && Shape::of(&old.ty) == Shape::Other
+        && old_tag.stems.first().is_some_and(|stem| stem == "the")
+        && !["id", "identifier", "null"].iter().any(|stem| old_tag.has(stem));
     let description = if is_bundle {
         format!("the {}", editor::spelled_out(&class))
-    } else if new.name == format!("{}Id", old.name) && !old_tag.has("id") && old_tag.stems.first()? == "the" {
+    } else if is_its_id {
         format!("the ID of {}", words::decapitalize(said))
     } else {
         return None;
