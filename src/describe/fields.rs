@@ -43,10 +43,12 @@ fn noun_phrase(field: Member, summary: &str) -> Option<String> {
     if summary.starts_with("The ") || summary.starts_with("Whether ") {
         return Some(words::decapitalize(summary));
     }
-    let (said, name) = (words::split(summary), words::split(&field.name));
-    let head = said.iter().take_while(|word| !["of", "in", "for", "between"].contains(&word.as_str())).collect_vec();
-    let is_count = matches!(head[..], [.., noun] if noun == "number") && head.len() <= 2;
-    let is_name = head.iter().copied().eq(&name) || (head.len() == 1 && head.last().copied() == name.last());
+    let short = |word: String| if word.ends_with("imum") { word[..3].to_owned() } else { word };
+    let [said, mut name] = [summary, &field.name].map(|text| words::split(text).into_iter().map(short).collect_vec());
+    name.pop_if(|last| words::unit(last).is_some());
+    let head = said.split(|word| ["of", "in", "for", "to", "between"].contains(&word.as_str())).next()?;
+    let is_count = ["number", "max number", "min number", "total number"].contains(&&*head.join(" "));
+    let is_name = !head.is_empty() && name.ends_with(head);
     let is_value = field.result.as_deref().is_some_and(|ty| Shape::of(ty) != Shape::Flag);
     let is_sentence = said.iter().any(|word| ["is", "are"].contains(&word.as_str()));
     let is_acronym = summary.chars().nth(1).is_some_and(char::is_uppercase);

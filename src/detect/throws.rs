@@ -203,12 +203,10 @@ fn mentions(case: &Case, old: &str, new: &str) -> Vec<Edit> {
 
 /// Who throws the exception that follows, where the text says: "if the reader throws an" is about a callee.
 fn is_thrown_by_the_method(before: &str) -> Option<bool> {
-    let words = markup::wording(before);
+    let words = markup::wording(before.rsplit(',').next()?);
     match words.iter().map(String::as_str).filter(|word| !["a", "an"].contains(word)).collect_vec()[..] {
-        ["throws"] => Some(true),
-        [.., subject, "throws"] => {
-            Some(["method", "it", "and", "or", "otherwise", "implementation"].contains(&subject))
-        }
+        [.., "method" | "it", "throws"] => Some(true),
+        [ref clause @ .., "throws"] => Some(!clause.iter().any(|word| ["if", "when", "that", "which"].contains(word))),
         _ => None,
     }
 }

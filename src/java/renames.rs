@@ -51,7 +51,12 @@ impl ListChange {
                 |parameter: &Parameter| words::split(&parameter.name).iter().any(|word| HASHES.contains(&&**word));
             let is_derived = related && is_hash(before) != is_hash(after);
             // `values` is not the `rest` after a `first`, nor a `buffer` of which an offset and a length pick a part.
-            let is_split = !related && shapes[0] == Shape::Array && new.len() > old.len();
+            let is_split = !related
+                && shapes[0] == Shape::Array
+                && only_in(new, old).iter().any(|other| {
+                    Shape::of(&other.parameter.ty) == Shape::Number
+                        || other.parameter.ty == before.ty.trim_end_matches(['.', '[', ']'])
+                });
             if is_other_kind || is_split || is_other_unit || is_derived || words::are_opposed(&before.name, &after.name)
             {
                 false

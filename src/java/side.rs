@@ -127,6 +127,11 @@ impl<'a> Side<'a> {
         self.texts.contains(token)
     }
 
+    /// As an annotation's element may.
+    pub fn has_default(&self) -> bool {
+        self.has_sequence(&["(", ")", "default"])
+    }
+
     pub fn has_sequence(&self, texts: &[&str]) -> bool {
         self.find_sequence(texts).is_some()
     }

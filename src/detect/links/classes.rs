@@ -91,7 +91,7 @@ fn is_credible(pair @ Pair { old, new }: Pair, shares_a_member: bool) -> bool {
         || (shares_a_member && words::are_related(&old.name, &new.name))
 }
 
-/// The classes that the file now imports from another package, as `jakarta` in place of `javax`.
+/// The classes that the file now imports from under another root, as `jakarta` in place of `javax`.
 pub fn reimported(old: &JavaFile, new: &JavaFile) -> Vec<LostClass> {
     let name = |import: &str| {
         let (package, class) = import.rsplit_once('.').filter(|(_, class)| class.starts_with(char::is_uppercase))?;
@@ -100,9 +100,10 @@ pub fn reimported(old: &JavaFile, new: &JavaFile) -> Vec<LostClass> {
     let kept: FxHashSet<_> = new.imports.iter().collect();
     let to_lost = |import: &String| {
         let (was, is) = (name(import)?, name(new.import_of(simple_name(import))?)?);
-        // The text may tell the two apart on purpose.
-        let is_still_meant = was.package.starts_with("java.") || was.package.split('.').all(|piece| new.uses(piece));
-        (!is_still_meant).then(|| LostClass {
+        // Any other namesake is another class, which the text may mean on purpose.
+        let is_relocated =
+            split_first(&was.package).1 == split_first(&is.package).1 && !new.uses(split_first(&was.package).0);
+        is_relocated.then(|| LostClass {
             half_mended: was.clone(),
             old: was,
             new: Some(is),

@@ -44,13 +44,17 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         change.old.takes_null(&parameter.name) == Some(false)
             && change.new.takes_null(&parameter.name).unwrap_or(is_handled && !may_throw)
     };
-    let dropping_the_tag = |clue: Clue| Clue { repair: Some(String::new()), ..clue.strong_if(true).swap_if(true) };
+    // A tag with several causes may be left with one.
+    let dropping_the_tag = |clue: Clue| match prose.has("or") && !calls.is_empty() {
+        true => clue.strong_if(true).beyond_an_edit(),
+        false => Clue { repair: Some(String::new()), ..clue.strong_if(true).swap_if(true) },
+    };
     let named = change.pair.new.parameters.iter().filter(|p| prose.says(&p.name)).collect_vec();
     if is_gone && name == "NullPointerException" && named.iter().copied().any(is_welcome) {
         return Some(if named.len() == 1 { dropping_the_tag(clue) } else { clue.strong_if(true).beyond_an_edit() });
     }
     // A call that is new may be the helper that throws it now.
-    let falls_back = change.new.has_sequence(&["orElse", "(", "null", ")"]);
+    let falls_back = change.inserted().any(|token| token.text == "orElse");
     (is_gone && calls.iter().all(|call| change.old.has(call) || (falls_back && *call == "orElse"))).then_some(())?;
     let checks =
         |call: &&str| ["assert", "check", "require", "valid", "notNull"].iter().any(|verb| call.starts_with(verb));

@@ -54,7 +54,7 @@ fn read_only(change: &CodeChange, prose: &Prose) -> Option<Clue> {
 fn frozen(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let at = about_the_result(prose).find(|&at| {
         prose.follows(at, &["mutable", "modifiable"])
-            && ["copy", "list", "set", "map", "collection"].contains(&&*prose.stems[at])
+            && ["copy", "view", "list", "set", "map", "collection"].contains(&&*prose.stems[at])
     })? - 1;
     let guard = change.inserted().find(|token| token.role == Role::Returned && is_guard(token.text))?;
     let was_mutable = MUTABLE.iter().any(|class| change.old.has_sequence(&["return", "new", class]));

@@ -55,13 +55,18 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
             is_class(old)
                 && is_class(new)
                 && !prose.names(new.text)
+                && !prose.has("unlike")
                 && !change.is_a(new.text, name, change.pair.new.file)
                 && (change.new.has_sequence(&["new", new.text]) || change.new.has_sequence(&[new.text, ".", "class"]))
                 && old.role != Role::Exception
         });
         let clue = Clue::new(Rule::StaleMention, kind, message).naming(name);
         let clue = clue.strong_if(is_swapped).swap_if(is_swapped).arguable_if(is_swapped);
-        clues.push(if is_swapped && prose.text().contains(", so ") { clue.beyond_an_edit() } else { clue });
+        clues.push(if is_swapped && [", so ", ", which "].iter().any(|mark| prose.text().contains(mark)) {
+            clue.beyond_an_edit()
+        } else {
+            clue
+        });
     }
     clues
 }

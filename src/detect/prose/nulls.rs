@@ -1,5 +1,7 @@
 //! Promises about `null` that the body no longer keeps.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::{Clue, may_give_minus_one, speaks_of_result};
@@ -26,8 +28,15 @@ fn null_argument(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let is_qualified =
         says(&["unless", "except", "element", "entry", "item", "each", "whose"]) || (prose.has("which") && !is_aside);
     let forbids = says(&["not be null", "never be null", "never null", "cannot be null"]) && !says(&["if", "when"]);
+    let starts_a_clause = |run: &Range<usize>| {
+        let gap =
+            run.start.checked_sub(1).map(|before| &prose.text()[prose.spans[before].end..prose.spans[run.start].start]);
+        gap.is_none_or(|gap| gap.contains([',', ';', '.', '(']))
+    };
+    let mut meanings =
+        ["if null", "null to", "null for", "null means"].iter().flat_map(|phrase| prose.places_of(phrase));
     let gives_it_a_meaning =
-        says(&["if null", "null to", "null for", "null means"]) && !says(&["throw", "thrown", "exception"]);
+        meanings.any(|run| starts_a_clause(&run)) && !says(&["throw", "thrown", "exception", "NPE", "fail"]);
     let permits = (says(&["may be null", "can be null", "or null"]) || gives_it_a_meaning)
         && !says(&["not", "cannot", "can't", "never", "no", "non"]);
     let (old, new) = change.parameter_change(name).filter(|_| !is_qualified && forbids != permits)?;
@@ -123,7 +132,9 @@ fn null_gone(change: &CodeChange, prose: &Prose, promise: &Promise) -> Option<Cl
         (_, false) if rules_out_null(&change.new) && !rules_out_null(&change.old) => {
             ("null-gone", "now throws or gives a default in its place", true)
         }
-        (true, false) if change.new.promises_a_result() => ("null-gone", "is now declared never to return it", true),
+        (true, false) if change.new.promises_a_result() && prose.follows(promise.at, &["or"]) => {
+            ("null-gone", "is now declared never to return it", true)
+        }
         // An annotation may only have moved to a bound, or to another checker's.
         (true, false) if change.old.gives_null() => {
             ("null-gone", "no longer returns it", change.hunks.iter().any(is_replaced))

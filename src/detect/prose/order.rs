@@ -35,7 +35,8 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         }
     };
     // The text may be about another key, or about both directions.
-    (!prose.has("then") && said.iter().filter(|(at, ..)| place(DIRECTIONS, *at).is_some()).count() < 2).then_some(())?;
+    (!prose.text().contains(", then ") && said.iter().filter(|(at, ..)| place(DIRECTIONS, *at).is_some()).count() < 2)
+        .then_some(())?;
     let &(first, _, direction) = said.iter().find(|(at, ..)| gives_order(*at))?;
     (old_direction(change)? == direction).then_some(())?;
     let message = format!("the order is reversed, but the text still says \"{}\"", prose.stems[first]);

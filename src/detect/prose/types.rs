@@ -80,8 +80,10 @@ impl Retyping<'_> {
         let is_container =
             ["List", "Set", "Queue", "Deque", "Collection"].iter().any(|end| erase(self.new).ends_with(end));
         let narrows = |name: &&str| {
-            kept.iter().any(|other| other.ends_with(name) && (member.file.uses(name) || Lineage::is_well_known(name)))
-                || *name == "Object"
+            kept.iter().any(|other| {
+                other.ends_with(name)
+                    && (member.file.uses(name) || (self.parameter.is_none() && Lineage::is_well_known(name)))
+            }) || *name == "Object"
                 || variables().any(|p| kept.contains(&&*p.name) && erase(&p.ty).ends_with(name))
                 || (["Collection", "Iterable"].contains(name) && is_container)
         };

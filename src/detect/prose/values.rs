@@ -33,15 +33,17 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         let key = change.old.tokens[..hunk.old.start].iter().nth_back(1);
         let is_annotated_default =
             is_stated_default && key.is_some_and(|key| key.text.eq_ignore_ascii_case("defaultValue"));
+        let is_element = change.new.has_default();
         // A variable only starts with its value, and the others keep their meaning.
-        let is_variable = (change.pair.new.kind == Kind::Field && change.pair.new.name.contains(char::is_lowercase))
-            || change.new.has_sequence(&[")", "default"]);
+        let is_variable =
+            is_element || (change.pair.new.kind == Kind::Field && change.pair.new.name.contains(char::is_lowercase));
         let is_constant = old.kind == TokenKind::Word && !old.text.contains(char::is_lowercase);
         let is_start = ["default", "initial", "initially", "start"].iter().any(|stem| prose.has(stem));
         if change.old.has_sequence(&["new", old.text])
             || (is_constant && is_variable && !is_start)
             || (is_constant && is_in_header && stated.iter().all(|run| prose.follows(run.start, &["is", "are", "be"])))
             || (is_variable && !is_stated_default && stated.iter().all(|run| is_explained(prose, run)))
+            || (is_element && is_flag(old) && !stated.iter().any(|run| is_default(prose, run)))
             || is_capacity(&change.old.tokens[..hunk.old.start])
             || (old.kind == TokenKind::Quoted && is_in_header && change.pair.new.is_callable() && !is_annotated_default)
         {
@@ -118,7 +120,8 @@ fn is_glossed(prose: &Prose, run: &Range<usize>, old: &CodeToken, new: &CodeToke
         || match old.kind {
             TokenKind::Quoted => words::split(rest).iter().any(|word| word.starts_with(char::is_numeric)),
             TokenKind::Number => statuses::is_named(prose, old.text),
-            _ => is_flag(old) && is_default(prose, run) && gap.contains([',', ';', ':', '(']),
+            _ if is_flag(old) => is_default(prose, run) && gap.contains([',', ';', ':', '(']),
+            _ => gap.contains(',') && prose.follows(run.end + 1, &["which"]),
         }
 }
 
@@ -149,7 +152,7 @@ fn is_capacity(before: &[CodeToken]) -> bool {
 }
 
 /// The number after one of these is part of a name.
-const NUMBERED: &[&str] = &["java", "jdk", "rfc", "jep", "jsr", "section", "chapter", "issue", "version"];
+const NUMBERED: &[&str] = &["java", "jdk", "rfc", "jep", "jsr", "section", "chapter", "issue"];
 const GROWING: &[&str] = &["ArrayList", "ArrayDeque", "HashMap", "HashSet", "LinkedHashMap", "StringBuilder"];
 
 /// Swaps a literal where the text states it once, or once as the default. A flag must be the default.
@@ -236,18 +239,30 @@ fn places(token: &CodeToken, prose: &Prose) -> Vec<Range<usize>> {
     let spelled = words::number_name(&value).filter(|_| token.kind == TokenKind::Number && value != "1");
     runs.extend(spelled.iter().flat_map(|name| prose.places_of(name)).filter(|run| counts_something(prose, run)));
     let is_aside = |run: &Range<usize>| {
-        let before = &prose.stems[..run.start];
-        let is_rule = matches!(before, [.., noun, of] if of == "of" && ["power", "multiple"].contains(&noun.as_str()));
-        let is_example = ["for example", "such as", "e.g."]
-            .iter()
-            .flat_map(|mark| prose.places_of(mark))
-            .any(|mark| mark.end <= run.start);
-        let is_in_a_table = prose.part.category() == "sentence"
-            && prose.stems.iter().filter(|stem| stem.starts_with(char::is_numeric)).count() > 3;
-        let is_number = token.kind == TokenKind::Number;
-        (is_example || (is_number && (is_rule || is_in_a_table || prose.follows(run.start, NUMBERED))))
+        (is_an_example(prose, run) || (token.kind == TokenKind::Number && is_of_something_else(prose, run)))
             && !follows_default(prose, run)
     };
     runs.retain(|run| !is_message && !is_aside(run) && prose.stands_alone(run) && has_its_sign(run));
     runs
+}
+
+/// An example within a sentence ends at the next comma or parenthesis.
+fn is_an_example(prose: &Prose, run: &Range<usize>) -> bool {
+    let mut marks = ["for example", "such as", "e.g."].iter().flat_map(|mark| prose.places_of(mark));
+    marks.any(|mark| {
+        mark.end <= run.start
+            && (mark.start == 0 || !prose.text()[prose.bytes(&(mark.end..run.end))].contains([',', ')', ';']))
+    })
+}
+
+/// A number that names something, limits what a value may be, or stands in a table of examples.
+fn is_of_something_else(prose: &Prose, run: &Range<usize>) -> bool {
+    let before = prose.stems[..run.start].iter().map(String::as_str).collect_vec();
+    let figures = prose.stems.iter().filter(|stem| stem.starts_with(char::is_numeric));
+    prose.follows(run.start, NUMBERED)
+        || matches!(
+            before[..],
+            [.., "be", "a", "power" | "multiple", "of"] | [.., "since", "version"] | [.., "added", "in", "version"]
+        )
+        || (prose.part.category() == "sentence" && figures.count() > 3)
 }
