@@ -129,7 +129,7 @@ impl<'a> Side<'a> {
 
     /// As an annotation's element may.
     pub fn has_default(&self) -> bool {
-        self.has_sequence(&["(", ")", "default"])
+        self.has("default") && self.has_sequence(&["(", ")", "default"])
     }
 
     pub fn has_sequence(&self, texts: &[&str]) -> bool {

@@ -26,9 +26,9 @@ const STOCK: &[Stock] = &[
 ];
 
 pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
-    let (said, now) = STOCK.iter().find_map(|(phrases, now, is_so)| {
-        Some((phrases.iter().find(|phrase| prose.says(phrase)).filter(|_| is_so(change))?, now))
-    })?;
+    let mut happened = STOCK.iter().filter(|(.., is_so)| is_so(change));
+    let (said, now) =
+        happened.find_map(|(phrases, now, _)| Some((phrases.iter().find(|phrase| prose.says(phrase))?, now)))?;
     let is_qualified = ["unless", "instead"].iter().any(|stem| prose.has(stem))
         || (said.contains("override") && prose.text().contains('#'));
     let message = format!("the text says \"{said}\", but the method {now}");
