@@ -77,7 +77,7 @@ fn a_new_tag_borrows_from_another_package_in_a_check_and_in_an_audit() {
         ],
     );
     repo.check().says("@param memo what the statement shows");
-    repo.sh("git commit -qm memo && docmend audit").says("@param memo what the statement shows");
+    repo.sh("git commit -qm memo && docmend audit --sensitivity thorough").says("@param memo what the statement shows");
 }
 
 #[test]
