@@ -41,7 +41,8 @@ pub fn let_through(error: &anyhow::Error) -> Result<Exit> {
 }
 
 fn check(args: &Args) -> Result<Exit> {
-    let (repository, scope) = (super::current_repository()?, args.scope.scope());
+    let scope = args.scope.scope();
+    let repository = Repository::discover_for(&scope)?;
     // The process ends soon, and freeing the models piece by piece would only delay the commit.
     let engine = std::mem::ManuallyDrop::new(super::engine_for(&repository, &args.overrides, Patience::Interactive)?);
     let mut report = args.scope.check(&engine, &repository, &scope)?;

@@ -1,13 +1,17 @@
 //! Lists the Java files of one change.
 
+use std::path::Path;
+
 use anyhow::{Result, anyhow};
 use rustc_hash::FxHashMap;
 
+use super::process::{self, Running};
 use super::raw::{self, ChangedFile, Version};
 use super::repository::Repository;
 
 /// Lower than git's 50%: a wrong guess costs little, as declarations are paired on their own evidence.
 const RENAMES: &str = "--find-renames=30%";
+const STAGED: &[&str] = &["--cached"];
 
 /// Which change to look at.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,10 +28,23 @@ pub enum Scope {
     },
 }
 
+fn diff_arguments<'a>(sides: &[&'a str]) -> Vec<&'a str> {
+    [&["diff", RENAMES], raw::OPTIONS, sides, &["--", raw::JAVA_FILES]].concat()
+}
+
 impl Repository {
+    /// The one around the current folder. git lists a staged change meanwhile, which is most of a quiet commit's wait.
+    pub fn discover_for(scope: &Scope) -> Result<Self> {
+        let start = || Running::start(process::command(&diff_arguments(STAGED)));
+        let staged = (*scope == Scope::Staged).then(start).transpose()?;
+        let mut repository = Self::discover(Path::new("."))?;
+        repository.staged = staged.into();
+        Ok(repository)
+    }
+
     pub fn changed_files(&self, scope: &Scope) -> Result<Vec<ChangedFile>> {
         let mut files = match scope {
-            Scope::Staged => self.during_merge(self.diff(&["--cached"])?)?,
+            Scope::Staged => self.during_merge(self.diff(STAGED)?)?,
             Scope::WorkTree { base: None } => self.during_merge(self.diff(&[&self.head_or_empty_tree()?])?)?,
             Scope::WorkTree { base: Some(base) } => self.diff(&[&self.merge_base(base, "HEAD")?])?,
             Scope::Range { base, head } => self.diff(&[&self.merge_base(base, head)?, head])?,
@@ -56,7 +73,8 @@ impl Repository {
     }
 
     fn diff(&self, sides: &[&str]) -> Result<Vec<ChangedFile>> {
-        let output = self.git(&[&["diff", RENAMES], raw::OPTIONS, sides, &["--", raw::JAVA_FILES]].concat());
+        let started = self.staged.lock().ok().filter(|_| sides == STAGED).and_then(|mut staged| staged.take());
+        let output = started.map_or_else(|| self.git(&diff_arguments(sides)), |git| git.finish(&[]));
         raw::entries(&output.map_err(|error| self.with_partial_advice(error))?)
     }
 

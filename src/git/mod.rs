@@ -7,6 +7,7 @@ mod encoding;
 mod history;
 mod hook;
 mod listing;
+mod process;
 mod raw;
 mod references;
 mod repository;

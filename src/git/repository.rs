@@ -3,13 +3,13 @@
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::sync::{Mutex, Once};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use bstr::ByteSlice;
 use git2::{Oid, RepositoryOpenFlags};
 
+use super::process::{self, Running};
 use super::raw;
 
 /// For a command that reads all history.
@@ -26,6 +26,8 @@ pub struct Repository {
     start: PathBuf,
     /// A handle serves one thread at a time, so threads take one from here and put it back.
     handles: Mutex<Vec<git2::Repository>>,
+    /// git, if it was asked for the staged change before this was opened.
+    pub(super) staged: Mutex<Option<Running>>,
 }
 
 impl Repository {
@@ -43,6 +45,7 @@ impl Repository {
             is_shallow: handle.is_shallow(),
             start: start.to_owned(),
             handles: Mutex::new(vec![handle]),
+            staged: Mutex::default(),
         })
     }
 
@@ -65,8 +68,7 @@ impl Repository {
     }
 
     fn git_in(&self, folder: &Path, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Vec<u8>> {
-        let mut command = Command::new("git");
-        command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut command = process::command(args);
         if folder != Path::new(".") {
             command.current_dir(folder);
         }
@@ -75,22 +77,7 @@ impl Repository {
                 command.env(variable, path);
             }
         }
-        // Some editors set these, and they would make `*.java` match nothing.
-        for variable in ["GIT_LITERAL_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_GLOB_PATHSPECS"] {
-            command.env_remove(variable);
-        }
-        let mut child = command.spawn().context("cannot run `git`; is it installed and on PATH?")?;
-        let stdin = child.stdin.take().filter(|_| !input.is_empty());
-        let output = std::thread::scope(|scope| {
-            // git may answer at length before it has read all; and if it stops reading, its status says why.
-            stdin.map(|mut stdin| scope.spawn(move || stdin.write_all(input)));
-            child.wait_with_output()
-        })?;
-        if !output.status.success() {
-            let name = args.first().map_or_default(|name| name.as_ref().to_string_lossy());
-            bail!("`git {name}` failed: {}", output.stderr.trim().to_str_lossy());
-        }
-        Ok(output.stdout)
+        Running::start(command)?.finish(input)
     }
 
     pub fn git_line(&self, args: &[&str]) -> Result<String> {
