@@ -52,7 +52,7 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
         let is_respelled = is_abbreviation
             && gained.len() == lost.len()
             && (gained.concat().len() < lost.concat().len() || gained.concat().starts_with(&lost.concat()));
-        // "The verbose debug handler" fits `getVerboseHandler` as well as it did `getDebugHandler`.
+        // "The monthly billing report" fits `getMonthlyReport` as well as it did `getBillingReport`.
         if is_respelled || (!gained.is_empty() && gained.iter().all(|stem| prose.has(stem))) {
             return None;
         }

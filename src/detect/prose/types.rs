@@ -251,7 +251,7 @@ fn is_plainly_a(ty: &str, word: &str) -> bool {
     }
 }
 
-/// The words of a class's name that the text may mean it by. One of several, as "cadence" of `CadenceClientOptions`,
+/// The words of a class's name that the text may mean it by. One of several, as "harbour" of `HarbourClientOptions`,
 /// counts only beside its neighbour, unless it names a kind of container.
 fn telling_words(prose: &Prose, class: &str) -> Vec<String> {
     let stems = words::stems(class);
