@@ -6,10 +6,8 @@ use crate::java::Pair;
 pub fn check(case: &Case) -> Vec<Fault> {
     let Pair { old, new } = case.change.pair;
     let is_dropped = old.has_annotation("Override") && !new.has_annotation("Override");
-    let part = case.comment.parts.iter().position(|part| part.text.contains("{@inheritDoc"));
-    let Some((class, was)) = new.parent().zip(old.parent()).filter(|_| is_dropped && part.is_some()) else {
-        return Vec::new();
-    };
+    let part = is_dropped.then(|| case.comment.inheriting_part()).flatten();
+    let (Some(_), Some(class), Some(was)) = (part, new.parent(), old.parent()) else { return Vec::new() };
     let modifier = case.change.new.before_name().iter().find(|token| ["static", "private"].contains(&token.text));
     let message = |cause: &str| format!("`{{@inheritDoc}}` is left, but {cause}");
     let fault = if let Some(modifier) = modifier {

@@ -102,8 +102,9 @@ pub fn examples_in(change: &PastChange) -> Vec<Request> {
 /// Any other update is a matter of taste that happened to come with the change.
 fn follows_the_code(update: &Request) -> bool {
     update.with_subject(|subject| {
-        let rewrite = subject.rewrite(update.new_comment.as_deref().unwrap_or_default());
-        let is_in_code = |stem: &&str| !words::is_filler(stem) && subject.change.word(stem).is_changed();
-        subject.is_on_topic() || subject.changed_words(&rewrite).iter().any(is_in_code)
+        subject.is_on_topic() || {
+            let rewrite = subject.rewrite(update.new_comment.as_deref().unwrap_or_default());
+            subject.changed_words(&rewrite).iter().any(|stem| subject.change.word(stem).is_changed())
+        }
     })
 }

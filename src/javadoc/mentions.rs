@@ -123,8 +123,7 @@ pub fn of_member(text: &str, name: &str, code_has: impl Fn(&str) -> bool) -> Vec
             && (words::looks_like_code(name) || spans.binary_search_by_key(&range.start, |span| span.start).is_ok())
     };
     let is_own = |range: &Range<usize>| {
-        let before = &text[..range.start];
-        let unmarked = SPANS.iter().find_map(|(open, _)| before.strip_suffix(open)).unwrap_or(before);
+        let unmarked = without_opener(&text[..range.start]);
         let link = last_before(&links, range.start);
         !["::", "'s ", "?", "--"].iter().any(|mark| unmarked.ends_with(mark))
             && link.is_none_or(|link| link.range.end.max(link.label.end) <= range.start)
@@ -136,6 +135,10 @@ pub fn of_member(text: &str, name: &str, code_has: impl Fn(&str) -> bool) -> Vec
 /// A short word in capitals is as often an acronym as a constant.
 fn is_plainly_code(name: &str) -> bool {
     words::looks_like_code(name) || (name.len() > 5 && name.chars().all(|c| c.is_ascii_uppercase()))
+}
+
+fn without_opener(before: &str) -> &str {
+    SPANS.iter().find_map(|(open, _)| before.strip_suffix(open)).unwrap_or(before)
 }
 
 fn last_before(links: &[Reference], at: usize) -> Option<&Reference> {
@@ -150,9 +153,8 @@ fn introduces_a_namesake(before: &str) -> bool {
 
 /// Whether the text around a name makes it something else than a variable.
 pub fn is_namesake(before: &str, after: &str) -> bool {
-    let before = SPANS.iter().find_map(|(open, _)| before.strip_suffix(open)).unwrap_or(before);
     let after = SPANS.iter().find_map(|(_, close)| after.strip_prefix(close)).unwrap_or(after);
-    let is_one_of_many = matches!(before.split_whitespace().next_back(), Some("a" | "an" | "A" | "An"));
+    let is_one_of_many = matches!(without_opener(before).split_whitespace().next_back(), Some("a" | "an" | "A" | "An"));
     let nouns = NAMESAKES.iter().chain(MARKUP.iter().filter(|_| is_one_of_many));
     let mut rests = nouns.filter_map(|noun| after.strip_prefix(' ')?.strip_prefix(noun));
     rests.any(|rest| !rest.starts_with(char::is_alphanumeric))

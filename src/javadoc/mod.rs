@@ -67,7 +67,11 @@ impl Comment {
     }
 
     pub fn inherits(&self) -> bool {
-        self.parts.iter().any(|part| part.text.contains("{@inheritDoc"))
+        self.inheriting_part().is_some()
+    }
+
+    pub fn inheriting_part(&self) -> Option<usize> {
+        self.parts.iter().position(|part| part.text.contains("{@inheritDoc"))
     }
 
     pub fn summary(&self) -> Option<&Part> {

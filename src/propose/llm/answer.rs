@@ -119,16 +119,21 @@ fn closes_its_elements(text: &str, old: &str) -> bool {
         .all(|name| [0, excess(old, name)].contains(&excess(text, name)))
 }
 
-/// Javadoc shows backticks as they are, and cannot link to `null`. A `///` comment gets its backticks back when it is edited.
+/// Javadoc shows backticks as they are, and cannot link to `null`.
 fn with_code_tags(text: &str, old: &str) -> String {
-    let text = &if old.contains('`') { text.to_owned() } else { text.replace("``", "`") };
+    let text = if old.contains('`') { text.to_owned() } else { without_backticks(&text.replace("``", "`")) };
+    let unlinked = |text: String, value| text.replace(&format!("{{@link {value}}}"), &format!("{{@code {value}}}"));
+    ["null", "true", "false"].into_iter().fold(text, unlinked)
+}
+
+/// A `///` comment gets them back when it is edited.
+fn without_backticks(text: &str) -> String {
     let is_ticked = |span: &Range<usize>| {
         text[..span.start].ends_with('`') && markup::is_balanced_like(&text[span.clone()].replace(['<', '>'], ""), "")
     };
-    let spans = markup::code_spans(text).into_iter().filter(|span| !old.contains('`') && is_ticked(span));
+    let spans = markup::code_spans(text).into_iter().filter(is_ticked);
     let splices = spans.map(|span| Splice::new(span.start - 1..span.end + 1, format!("{{@code {}}}", &text[span])));
-    let unlinked = |text: String, value| text.replace(&format!("{{@link {value}}}"), &format!("{{@code {value}}}"));
-    ["null", "true", "false"].into_iter().fold(text::splice(text, &splices.collect_vec()), unlinked)
+    text::splice(text, &splices.collect_vec())
 }
 
 /// Javadoc rejects a bare `<` or `&`: `List<Tag>` goes into a code span, and any other becomes an entity.
