@@ -24,13 +24,14 @@ pub struct Reference {
     pub label: Range<usize>,
 }
 
-/// The references to members in `{@link}`, `{@linkplain}`, `{@value}`, `@see` and Markdown links.
+/// The references to members in `{@link}`, `{@linkplain}`, `{@value}`, `@see`, a snippet's `@link` and Markdown links.
 pub fn members(text: &str) -> Vec<Reference> {
     let reference_at = |hash: usize| {
         let before_owner = text[..hash].trim_end_matches(|c| is_identifier_char(c) || c == '.');
         let inline = LINKS.iter().any(|link| before_owner.ends_with(link));
         let name = hash + 1..text.len() - text[hash + 1..].trim_start_matches(is_identifier_char).len();
-        if name.is_empty() || !(inline || before_owner == "@see " || before_owner.ends_with('[')) {
+        let is_in_snippet = before_owner.trim_end_matches(['"', '\'']).ends_with(" target=") && text.contains("{@snippet");
+        if name.is_empty() || !(inline || is_in_snippet || before_owner == "@see " || before_owner.ends_with('[')) {
             return None;
         }
         let parameters = match text[name.end..].trim_start().strip_prefix('(') {

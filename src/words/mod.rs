@@ -149,8 +149,21 @@ pub fn number_name(digits: &str) -> Option<&'static str> {
 
 /// A number that takes the place of `written`: in words if that is, and if it is small.
 pub fn number_like(digits: &str, written: &str) -> String {
+    if written.contains(',') {
+        return with_thousands(digits);
+    }
     let spelled = number_name(digits).filter(|_| written.starts_with(char::is_alphabetic));
     capitalize_like(spelled.unwrap_or(digits), written)
+}
+
+/// "16,384"
+pub fn with_thousands(number: &str) -> String {
+    let (start, end) = (usize::from(number.starts_with('-')), number.find('.').unwrap_or(number.len()));
+    let mut text = number.to_owned();
+    if number[start..end].bytes().all(|byte| byte.is_ascii_digit()) {
+        (start + 1..end).rev().skip(2).step_by(3).for_each(|at| text.insert(at, ','));
+    }
+    text
 }
 
 /// "1 file", "2 files".

@@ -47,7 +47,7 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     Some(clue(message).repaired(prose, [splice]))
 }
 
-/// By the one comparison of the name, if that guards a `throw`.
+/// By the one comparison of the name, if that guards a `throw` or is a precondition.
 fn refuses_zero(side: &Side, name: &str) -> Option<bool> {
     let code = side.tokens.iter().map(|token| token.text).collect_vec();
     let compares = |[left, sign]: &[&str; 2]| *left == name && ["<", "<=", "==", ">", ">="].contains(sign);
@@ -60,6 +60,11 @@ fn refuses_zero(side: &Side, name: &str) -> Option<bool> {
                 _ => None,
             }
         }
+        ["checkArgument" | "isTrue", "(", _, sign, bound, "," | ")", ..] => match (sign, bound) {
+            (">", "0") | (">=", "1") => Some(true),
+            (">=", "0") => Some(false),
+            _ => None,
+        },
         _ => None,
     }
 }

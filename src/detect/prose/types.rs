@@ -212,7 +212,6 @@ impl Retyping<'_> {
                 let names_the_container = word.is_some_and(|word| erase(old).to_lowercase().contains(word));
                 names_the_container && !new.contains(old) && !keeps_elements
             }
-            (Shape::Number, Shape::Optional) => prose.states("-1"),
             (Shape::Array, _) => prose.has("array") && !new.contains("[]") && new != "Object",
             _ => false,
         }
@@ -283,4 +282,18 @@ fn is_called_a(prose: &Prose, ty: &str) -> bool {
 fn is_boxed(a: &str, b: &str) -> bool {
     let primitive = |name: &str| name.to_lowercase().replace("integer", "int").replace("character", "char");
     primitive(a) == primitive(b) && Shape::of(a) != Shape::Other
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::javadoc::Part;
+
+    #[test]
+    fn one_word_of_a_long_class_name_tells_only_beside_its_neighbour_or_as_a_container() {
+        let telling = |text, class| telling_words(&Prose::new(&Part::alone(text)), class).join(" ");
+        assert_eq!(telling("Sails to the nearest harbour.", "HarbourClientOptions"), "");
+        assert_eq!(telling("Reads the harbour client.", "HarbourClientOptions"), "harbour client");
+        assert_eq!(telling("Reads the list.", "HarbourList"), "list");
+    }
 }

@@ -183,6 +183,9 @@ fn sole_swap(prose: &Prose, old: &CodeToken, new: &CodeToken) -> Option<Vec<Spli
     }
     Some(match old.kind {
         TokenKind::Word if !old.text.contains(char::is_lowercase) => vec![Splice::new(prose.bytes(run), new.text)],
+        TokenKind::Number if prose.text()[prose.bytes(run)].contains(',') => {
+            vec![Splice::new(prose.bytes(run), words::with_thousands(&is))]
+        }
         TokenKind::Number if prose.word(run.start).starts_with(char::is_alphabetic) => {
             let mut splices = editor::replace(prose, run, &was, &is);
             splices[0].text = words::number_like(&is, prose.word(run.start));
@@ -209,11 +212,12 @@ fn is_explained(prose: &Prose, run: &Range<usize>) -> bool {
         || (is_range && prose.follows(run.start, &["from", "to", "between", "and"]))
 }
 
-/// The one code span that holds just this value, if that is more than a word.
+/// The one code span that holds just this value, if that is more than a word. A name such as TLSv1.2 needs no span.
 fn span_of(prose: &Prose, value: &str) -> Option<Range<usize>> {
-    let spans =
-        prose.code_spans().filter(|&span| prose.text()[span.clone()] == *value && words::split(value).len() > 1);
-    spans.exactly_one().ok().cloned()
+    let is_versioned = value.starts_with(char::is_uppercase) && value.ends_with(char::is_numeric) && !value.contains(' ');
+    let bare = prose.places_of(value).into_iter().filter(|run| is_versioned && prose.stands_alone(run));
+    let spans = prose.code_spans().cloned().chain(bare.map(|run| prose.bytes(&run))).unique();
+    spans.filter(|span| prose.text()[span.clone()] == *value && words::split(value).len() > 1).exactly_one().ok()
 }
 
 fn is_stated(token: &CodeToken, prose: &Prose) -> bool {
@@ -238,6 +242,10 @@ fn places(token: &CodeToken, prose: &Prose) -> Vec<Range<usize>> {
     let mut runs = prose.places_of(&value);
     let spelled = words::number_name(&value).filter(|_| token.kind == TokenKind::Number && value != "1");
     runs.extend(spelled.iter().flat_map(|name| prose.places_of(name)).filter(|run| counts_something(prose, run)));
+    let grouped = words::with_thousands(&value);
+    runs.extend(prose.places_of(&grouped).into_iter().filter(|run| {
+        token.kind == TokenKind::Number && grouped != value && prose.text()[prose.bytes(run)] == grouped
+    }));
     let is_aside = |run: &Range<usize>| {
         (is_an_example(prose, run) || (token.kind == TokenKind::Number && is_of_something_else(prose, run)))
             && !follows_default(prose, run)
