@@ -30,13 +30,13 @@ pub enum Rule {
     ParamReplaced,
     /// `@param` names a parameter that is gone.
     ParamRemoved,
-    /// A new parameter has no tag, in a comment that had one for each of the others.
+    /// A new parameter has no tag, in a comment that had one for at least two thirds of the others.
     ParamAdded,
     /// `@param` names a type parameter that was renamed.
     TypeParamRenamed,
     /// `@param` names a type parameter that is gone.
     TypeParamRemoved,
-    /// A new type parameter has no tag, in a comment that had one for each of the others.
+    /// A new type parameter has no tag, in a comment that had one for at least two thirds of the others.
     TypeParamAdded,
     /// `@return` is left on a method that now returns `void`.
     ReturnRemoved,

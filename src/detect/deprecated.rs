@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Case, Fault, Need, Rule};
-use crate::java::{Kind, Member, Pair, Visibility, erase, is_keyword};
+use crate::java::{Kind, Member, Pair, Visibility, is_keyword};
 use crate::javadoc::{Edit, markup};
 
 /// How many of the new members around a deprecated one may be its successor.
@@ -16,14 +16,14 @@ pub fn check(case: &Case) -> Vec<Fault> {
     let fault = match (pair.old.has_annotation("Deprecated"), pair.new.has_annotation("Deprecated"), tag) {
         (false, true, None)
             if !case.comment.inherits()
-                && (!pair.new.is_type() || pair.new.visibility >= Visibility::Protected)
+                && pair.new.visibility > if pair.new.is_type() { Visibility::Package } else { Visibility::Private }
                 && !pair.new.ancestors().skip(1).any(|class| class.has_annotation("Deprecated")) =>
         {
             let message = "`@Deprecated` is new, and no `@deprecated` tag says what to use instead";
             let successor = successor(pair);
             let overload = successor.filter(|other| other.name == pair.new.name);
             let need = overload.or_else(|| delegate(pair.new)).or(successor).map(|other| {
-                let types = other.parameters.iter().map(|parameter| erase(&parameter.ty)).join(", ");
+                let types = other.parameters.iter().map(|parameter| other.erasure(&parameter.ty)).join(", ");
                 Need::Deprecation { target: format!("#{}({types})", other.name) }
             });
             Fault { need, ..Fault::likely(Rule::DeprecatedAdded, message.into()) }

@@ -13,7 +13,7 @@ mod throws;
 
 use crate::git::Origin;
 use crate::java::{CodeChange, FindClass, Pair};
-use crate::javadoc::{Comment, Edit, PartKind};
+use crate::javadoc::{Comment, Edit, Part, PartKind};
 use crate::rule::Rule;
 
 /// A changed declaration with its comment.
@@ -44,8 +44,19 @@ impl<'a> Case<'a> {
 
     /// Whether the comment documents with tags of its own, so that a missing one is a gap and not its style.
     fn uses_tags(&self) -> bool {
-        let has_tags = ["param", "return", "throws"].iter().any(|tag| self.comment.tags(tag).next().is_some());
-        has_tags && !self.comment.inherits()
+        let is_test = self
+            .change
+            .pair
+            .new
+            .annotations
+            .iter()
+            .any(|name| name.ends_with("Test") || name.starts_with("Before") || name.starts_with("After"));
+        // An editor leaves a bare `@throws` by itself, and a test's tells no caller anything.
+        let counts = |part: &Part| match part.tag() {
+            Some("return" | "throws") => !is_test && !part.description().is_empty(),
+            tag => tag == Some("param"),
+        };
+        self.comment.parts.iter().any(counts) && !self.comment.inherits()
     }
 
     /// The part before which a new tag goes: the first of a kind that Javadoc's conventions put after it.

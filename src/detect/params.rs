@@ -120,15 +120,18 @@ impl List<'_> {
         edits.collect()
     }
 
-    /// A new name is a gap only in a comment that had a tag for each old one.
+    /// A new name is a gap only in a comment that had tags for at least two thirds of the old ones.
     fn added(&self, case: &Case) -> Vec<Fault> {
         let had_tag =
             |old: &Parameter| case.previous.as_ref().is_some_and(|was| was.param(&self.argument(&old.name)).is_some());
-        let was_complete = self.old.iter().all(had_tag) && (!self.old.is_empty() || !self.is_types);
+        let was_complete = 3 * self.old.iter().filter(|old| had_tag(old)).count() >= 2 * self.old.len()
+            && (!self.old.is_empty() || !self.is_types);
         if !was_complete || !case.uses_tags() {
             return Vec::new();
         }
-        let untagged_successors = self.change.gone.iter().filter(|(name, _)| self.tag(case, name).is_none());
+        let untagged_successors = self.change.gone.iter().filter(|(name, _)| {
+            self.tag(case, name).is_none() && self.old.iter().any(|old| old.name == *name && had_tag(old))
+        });
         let names = untagged_successors.filter_map(|(_, next)| Some(&next.as_ref()?.name)).chain(&self.change.added);
         let fault = |name: &String| {
             let head = format!("@param {}", self.argument(name));

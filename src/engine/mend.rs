@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::vetting::Vetting;
 use super::{Engine, PARTS_AT_ONCE};
 use crate::detect::{Case, Fault, Need};
-use crate::javadoc::{Edit, Part};
-use crate::propose::wording::Wordings;
+use crate::javadoc::{Edit, Part, Prose};
+use crate::propose::wording::{Wordings, successor};
 use crate::rank::Ranked;
 use crate::rank::features::Subject;
 use crate::rule::Rule;
@@ -23,7 +23,13 @@ impl Engine {
     /// Each fault with the edits that need judgement. A likely fault that the LLM disputes is dropped.
     pub(super) fn mend(&self, case: &Case, faults: Vec<Fault>, wordings: &Wordings) -> Result<Vec<(Fault, Vec<Edit>)>> {
         let borrow = |fault: &Fault| match &fault.need {
-            Some(Need::Tag { head, .. }) => wordings.describe(case.change.pair.new, &case.comment, head),
+            Some(Need::Tag { head, replaces, .. }) => {
+                let borrowed = wordings.describe(case.change.pair.new, &case.comment, head)?;
+                let kept = |part: usize| {
+                    successor::kept_description(&case.change, &Prose::new(&case.comment.parts[part]), &borrowed)
+                };
+                replaces.and_then(kept).or(Some(borrowed))
+            }
             Some(Need::Deprecation { target }) => Some(wordings.deprecation(case.change.pair.new, target)),
             _ => None,
         };

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{CodeToken, FindClass, JavaFile, Lineage, ListChange, Member, Pair, Parameter, Role, Side};
@@ -106,6 +107,23 @@ impl<'a> CodeChange<'a> {
             ([old], [new]) => Some((old, new)),
             _ => None,
         }
+    }
+
+    /// The new name that stands wherever a name stood which the method lost.
+    pub fn successor_of(&self, name: &str) -> Option<&'a str> {
+        let in_hunk = |hunk: &Hunk| {
+            let (old, new) = (&self.old.tokens[hunk.old.clone()], &self.new.tokens[hunk.new.clone()]);
+            let places = old.iter().positions(|token| token.text == name);
+            places.map(move |at| {
+                new.get(at).filter(|token| old.len() == new.len() && token.kind == old[at].kind).map(|token| token.text)
+            })
+        };
+        self.hunks
+            .iter()
+            .flat_map(in_hunk)
+            .all_equal_value()
+            .ok()?
+            .filter(|next| !self.old.has(next) && !self.new.has(name))
     }
 
     /// The tokens that were swapped one for one before the name, where the annotations are.

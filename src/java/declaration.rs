@@ -178,6 +178,21 @@ impl<'a> Member<'a> {
         std::iter::successors(Some(self), |member| member.parent())
     }
 
+    /// A type as a link spells it here: without arguments, and a type variable as its bound.
+    pub fn erasure(self, ty: &str) -> String {
+        let written = erase(ty);
+        let base = written.trim_end_matches(['[', ']', '.']);
+        let bound = |name: &String| {
+            let mut variables = self.ancestors().flat_map(|scope| &scope.declaration().type_parameters);
+            let variable = variables.find(|p| p.name == *name)?;
+            let bound = erase(variable.ty.trim_start_matches("extends ").split('&').next().unwrap_or_default());
+            Some(if bound.is_empty() { "Object".to_owned() } else { bound })
+        };
+        // A bound may be another variable; in code that does not compile, they may run in a circle.
+        let erased = std::iter::successors(Some(base.to_owned()), bound).take(8).last().unwrap_or_default();
+        erased + &written[base.len()..]
+    }
+
     /// Whether a tool wrote it, by an annotation or by the file's header.
     pub fn is_generated(self) -> bool {
         const MARKS: &[&str] = &[

@@ -169,7 +169,12 @@ impl<'a> Side<'a> {
 
     /// Whether a `return` statement gives `null` itself, or the method is annotated as able to.
     pub fn returns_null(&self) -> bool {
-        self.result_annotations().any(|token| is_among(token, ALLOWS_NULL)) || self.gives_null()
+        self.is_nullable() || self.gives_null()
+    }
+
+    /// Whether an annotation allows `null` as the result.
+    pub fn is_nullable(&self) -> bool {
+        self.result_annotations().any(|token| is_among(token, ALLOWS_NULL))
     }
 
     /// Whether an annotation rules `null` out as the result.

@@ -30,7 +30,8 @@ pub fn members(text: &str) -> Vec<Reference> {
         let before_owner = text[..hash].trim_end_matches(|c| is_identifier_char(c) || c == '.');
         let inline = LINKS.iter().any(|link| before_owner.ends_with(link));
         let name = hash + 1..text.len() - text[hash + 1..].trim_start_matches(is_identifier_char).len();
-        let is_in_snippet = before_owner.trim_end_matches(['"', '\'']).ends_with(" target=") && text.contains("{@snippet");
+        let is_in_snippet =
+            before_owner.trim_end_matches(['"', '\'']).ends_with(" target=") && text.contains("{@snippet");
         if name.is_empty() || !(inline || is_in_snippet || before_owner == "@see " || before_owner.ends_with('[')) {
             return None;
         }

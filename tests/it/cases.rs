@@ -87,4 +87,4 @@ macro_rules! case_files {
     )*};
 }
 
-case_files!(contracts, layout, meaning, pairing, promises, prose, quiet, refactorings, rules, tags, values);
+case_files!(bodies, contracts, layout, meaning, pairing, promises, prose, quiet, refactorings, rules, tags, values);

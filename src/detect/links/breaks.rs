@@ -17,19 +17,7 @@ pub(super) struct Signature {
 
 impl Signature {
     fn of(member: Member) -> Self {
-        let spellings = |ty: &str| {
-            let written = erase(ty);
-            let base = written.trim_end_matches(['[', ']', '.']);
-            let bound = |name: &String| {
-                let mut variables = member.ancestors().flat_map(|scope| &scope.declaration().type_parameters);
-                let variable = variables.find(|p| p.name == *name)?;
-                let bound = erase(variable.ty.trim_start_matches("extends ").split('&').next().unwrap_or_default());
-                Some(if bound.is_empty() { "Object".to_owned() } else { bound })
-            };
-            // A bound may be another variable; in code that does not compile, they may run in a circle.
-            let erased = std::iter::successors(Some(base.to_owned()), bound).take(8).last().unwrap_or_default();
-            [erased + &written[base.len()..], written.clone()]
-        };
+        let spellings = |ty: &str| [member.erasure(ty), erase(ty)];
         let parameters =
             (member.kind != Kind::Field).then(|| member.parameters.iter().map(|p| spellings(&p.ty)).collect());
         Self { name: member.name.clone(), parameters }

@@ -9,7 +9,7 @@ use crate::java::{CodeChange, CodeToken, Role, TokenKind};
 use crate::javadoc::{Prose, markup, mentions, references};
 use crate::propose::editor;
 use crate::rule::Rule;
-use crate::text::Splice;
+use crate::text::{self, Splice};
 use crate::words;
 
 pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<Clue> {
@@ -28,8 +28,10 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
             clues.extend((!is_rename).then(|| {
                 clue("parameter-named").strong_if(!change.new.has(name)).repaired(prose, repair.into_iter().flatten())
             }));
-        } else if prose.says(name) && words::stems(name).iter().any(|stem| change.word(stem).new.is_none()) {
-            clues.push(clue(if is_rename { "parameter-renamed-word" } else { "parameter-word" }));
+        } else if speaks_of_it(prose, name) && words::stems(name).iter().any(|stem| change.word(stem).new.is_none()) {
+            let clue = clue(if is_rename { "parameter-renamed-word" } else { "parameter-word" });
+            let is_dropped = successor.is_none() && is_only_dropped(change, name);
+            clues.push(clue.strong_if(is_dropped).arguable_if(is_dropped));
         }
     }
     let is_in_body = |role| matches!(role, Role::Body | Role::Returned | Role::Exception);
@@ -61,6 +63,16 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
                 && old.role != Role::Exception
         });
         let clue = Clue::new(Rule::StaleMention, kind, message).naming(name);
+        if let Some(next) = followed_name(change, prose, name) {
+            let places =
+                markup::identifiers(prose.text()).into_iter().filter(|place| prose.text()[place.clone()] == *name);
+            let splices = places.flat_map(|place| editor::renamed(prose.text(), place, next));
+            let message = format!("`{name}` in the code is now `{next}`, but the text has the old name");
+            clues.push(
+                Clue { message, ..clue }.strong_if(true).swap_if(true).arguable_if(true).repaired(prose, splices),
+            );
+            return clues;
+        }
         let clue = clue.strong_if(is_swapped).swap_if(is_swapped).arguable_if(is_swapped);
         clues.push(if is_swapped && [", so ", ", which "].iter().any(|mark| prose.text().contains(mark)) {
             clue.beyond_an_edit()
@@ -69,6 +81,54 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
         });
     }
     clues
+}
+
+/// In plain words. "Runs a full round" is about any round, and "build.xml" about a file.
+fn speaks_of_it(prose: &Prose, name: &str) -> bool {
+    prose.places_of(name).iter().any(|run| {
+        let is_any = (run.start.saturating_sub(1)..=run.start).any(|at| prose.follows(at, &["a", "an"]));
+        !is_any && !prose.is_in_code(run.start) && !prose.text()[prose.bytes(run)].contains('.')
+    })
+}
+
+/// The parameter was in use, and nothing new came to do its work.
+fn is_only_dropped(change: &CodeChange, name: &str) -> bool {
+    change.old.tokens.iter().any(|token| token.text == name && token.role != Role::Parameter)
+        && change.inserted().all(|token| token.role == Role::Syntax || change.old.has(token.text))
+}
+
+/// The name that took this one's place in the body, where the text must follow: the class of a member that it cites, a
+/// method that was renamed, or an exception.
+fn followed_name<'a>(change: &CodeChange<'a>, prose: &Prose, name: &str) -> Option<&'a str> {
+    let (text, next) = (prose.text(), change.successor_of(name).filter(|next| !prose.names(next))?);
+    let rests = markup::identifiers(text).into_iter().filter(|place| text[place.clone()] == *name);
+    let around = rests.map(|place| (&text[..place.start], &text[place.end..])).collect_vec();
+    let cites_its_member = |(before, rest): &(&str, &str)| {
+        let member = rest.strip_prefix(['#', '.']).and_then(|rest| rest.split(|c| !text::is_identifier_char(c)).next());
+        member.is_some_and(|member| change.new.has_sequence(&[next, ".", member])) && !before.ends_with('.')
+    };
+    let is_owner = next.starts_with(char::is_uppercase) && around.iter().all(cites_its_member);
+    let keeps_its_owner = |before: &str| {
+        let owner = before.strip_suffix('.').and_then(|path| path.rsplit(|c| !text::is_identifier_char(c)).next());
+        owner.is_none_or(|owner| change.new.has(owner) || !change.old.has(owner))
+    };
+    let (lost, gained) = (words::stems(name), words::stems(next));
+    let is_call = name.starts_with(char::is_lowercase)
+        && change.new.has_sequence(&[next, "("])
+        && lost.len() > 1
+        && 2 * lost.iter().filter(|stem| gained.contains(stem) && !words::is_filler(stem)).count() >= lost.len() - 1
+        && lost.iter().any(|stem| gained.contains(stem) && !words::is_filler(stem))
+        && !words::are_opposed(name, next)
+        && around.iter().all(|(before, _)| !before.ends_with('#') && keeps_its_owner(before))
+        && change.pair.new.file.members().all(|member| member.name != name);
+    let is_thrown = lost.len() > 1
+        && prose.part.tag().is_none()
+        && prose.has("throw")
+        && change.old.thrown().contains(&name)
+        && change.new.thrown().contains(&next)
+        && around.iter().all(|(before, _)| !before.ends_with('.'))
+        && change.exception(next, change.pair.new.file).is_some_and(|lineage| !lineage.includes(name));
+    (is_owner || is_call || is_thrown).then_some(next)
 }
 
 /// "`a`, `b` or `c` is null" without its last item.

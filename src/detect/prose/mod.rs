@@ -4,7 +4,6 @@
 //! reason when that fires.
 
 mod amounts;
-mod annotations;
 mod bounds;
 mod calls;
 mod exception;
@@ -18,6 +17,7 @@ mod quotes;
 mod routes;
 mod statuses;
 mod stock;
+mod strings;
 mod types;
 mod units;
 mod values;
@@ -42,6 +42,8 @@ pub struct Clue {
     pub is_swap: bool,
     /// A reader could take the text either way, as an ordinary word or a type that still fits.
     pub is_arguable: bool,
+    /// Its kind tells more than this instance does.
+    pub is_slight: bool,
     /// The identifier that the text still has.
     pub name: Option<String>,
     /// The stale word or name in lower case, which other parts of the comment may repeat.
@@ -62,6 +64,7 @@ impl Clue {
             is_strong: false,
             is_swap,
             is_arguable: false,
+            is_slight: false,
             name: None,
             word: None,
             repair: None,
@@ -113,7 +116,11 @@ impl Clue {
             "value-text",
             "parameter-renamed-word",
         ];
-        !self.is_strong && FAINT.contains(&self.kind)
+        !self.is_strong && (self.is_slight || FAINT.contains(&self.kind))
+    }
+
+    fn faint_if(self, is_slight: bool) -> Self {
+        Self { is_slight, ..self }
     }
 
     fn strong_if(self, is_strong: bool) -> Self {
@@ -141,7 +148,7 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
         Vec::from_iter(order::clue(change, prose).or_else(|| opposites::clue(change, prose))),
         names::clues(change, prose),
         Vec::from_iter(
-            [routes::clue, annotations::clue, statuses::clue, bounds::clue, value_clue]
+            [routes::clue, strings::clue, statuses::clue, bounds::clue, value_clue]
                 .iter()
                 .find_map(|find| find(change, prose)),
         ),

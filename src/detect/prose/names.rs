@@ -39,7 +39,9 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
         let has = |stem: &str| {
             prose.stems.iter().enumerate().any(|(at, word)| word == stem && !is_another(change, prose, at))
         };
-        let is_said = |stem: &&String| has(stem) && !words::is_filler(stem) && !after.contains(stem);
+        let is_said = |stem: &&String| {
+            has(stem) && !words::is_filler(stem) && !after.contains(stem) && !stem.starts_with(char::is_numeric)
+        };
         let word = lost.iter().find(is_said)?;
         let says_new_too = gained.iter().any(|stem| prose.has(stem));
         // The first word is the verb, which is mostly changed for a synonym.
@@ -60,7 +62,15 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
             && change.word(word).is_gone()
             && !is_abbreviation
             && prose.find(&before[1..]).len() == 1;
-        Some(clue(kind, &format!("\"{word}\"")).arguable_if(true).strong_if(is_other_thing && !says_new_too))
+        // `washAndDry` became `wash`.
+        let does_less = kind == "name-dropped"
+            && lost.iter().any(|stem| stem == "and")
+            && change.word(word).is_gone()
+            && change.new.tokens.len() < change.old.tokens.len();
+        // A new name alone leaves what the method does as it was.
+        let is_only_renamed = change.deleted().all(|token| token.text == old) || !change.word(word).is_gone();
+        let clue = clue(kind, &format!("\"{word}\"")).arguable_if(true).faint_if(is_only_renamed);
+        Some(clue.strong_if((is_other_thing && !says_new_too) || does_less))
     };
     diff::hunks(&before, &after).into_iter().filter_map(from_hunk).take(1).collect()
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Clue, may_give_minus_one, speaks_of_result};
 use crate::diff::Hunk;
-use crate::java::{CodeChange, CodeToken, Role, Shape, Side, erase};
+use crate::java::{CodeChange, CodeToken, Role, Shape, Side, Visibility, erase};
 use crate::javadoc::Prose;
 use crate::propose::editor;
 use crate::rule::Rule;
@@ -14,7 +14,8 @@ use crate::text::Splice;
 use crate::words;
 
 pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
-    [null_result, empty_result, null_argument].iter().filter_map(|clue| clue(change, prose)).collect()
+    let result = empty_result(change, prose).or_else(|| untold_result(change, prose));
+    itertools::chain!(null_result(change, prose), result, null_argument(change, prose)).collect()
 }
 
 fn says_null_once(prose: &Prose) -> bool {
@@ -135,9 +136,15 @@ fn null_gone(change: &CodeChange, prose: &Prose, promise: &Promise) -> Option<Cl
         (true, false) if change.new.promises_a_result() && prose.follows(promise.at, &["or"]) => {
             ("null-gone", "is now declared never to return it", true)
         }
+        _ if change
+            .result_change()
+            .is_some_and(|(old, new)| !is_primitive(old) && is_primitive(new) && Shape::of(old) == Shape::of(new)) =>
+        {
+            ("null-gone", "now returns a primitive", promise.is_sole && prose.follows(promise.at, &["or"]))
+        }
         // An annotation may only have moved to a bound, or to another checker's.
         (true, false) if change.old.gives_null() => {
-            ("null-gone", "no longer returns it", change.hunks.iter().any(is_replaced))
+            ("null-gone", "no longer returns it", change.old.is_nullable() || change.hunks.iter().any(is_replaced))
         }
         _ => return None,
     };
@@ -201,6 +208,10 @@ fn rules_out_null(side: &Side) -> bool {
     }
 }
 
+fn is_primitive(ty: &str) -> bool {
+    ty.chars().all(|c| c.is_ascii_lowercase()) && ty != "void"
+}
+
 /// These cannot hold `null`.
 fn is_reactive(ty: &str) -> bool {
     ty.contains('<') && ["Mono", "Maybe", "Flux"].contains(&erase(ty).as_str())
@@ -237,6 +248,35 @@ fn empty_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let message = "the text promises an empty value, but the method now returns `null` in its place";
     (says_so && change.hunks.iter().any(is_nulled) && change.new.gives_null())
         .then(|| Clue::new(Rule::StaleNull, "null-new", message.to_owned()).strong_if(true))
+}
+
+/// A method for other classes to call has its first `return null;`, of which the comment says nothing.
+fn untold_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    let member = change.pair.new;
+    let is_new = prose.part.tag() == Some("return")
+        && !prose.stems.is_empty()
+        && change.new.has_sequence(&["return", "null", ";"])
+        && change.new.gives_null()
+        && !change.old.has("null")
+        && !change.old.is_nullable()
+        && !change.pair.old.body.is_empty()
+        && change.result_change().is_none();
+    // A body that only returns it is a placeholder.
+    let has_other_results = change.new.tokens.iter().filter(|token| token.text == "return").count() > 1;
+    let is_untold = || {
+        member
+            .doc_text()
+            .is_some_and(|doc| !["null", "{@inheritdoc"].iter().any(|word| doc.to_lowercase().contains(word)))
+    };
+    let message = "the method can now return `null`, and the text does not say when";
+    (is_new && has_other_results && member.visibility > Visibility::Private && !prose.has("null") && is_untold()).then(
+        || {
+            Clue::new(Rule::StaleNull, "null-new", message.to_owned())
+                .strong_if(true)
+                .arguable_if(true)
+                .beyond_an_edit()
+        },
+    )
 }
 
 /// "or -1 if there is none", where that very statement now returns `null` or an empty optional.

@@ -87,7 +87,9 @@ impl Retyping<'_> {
                 || variables().any(|p| kept.contains(&&*p.name) && erase(&p.ty).ends_with(name))
                 || (["Collection", "Iterable"].contains(name) && is_container)
         };
-        variables().any(|p| p.name == self.new) || (!lost.is_empty() && lost.iter().all(narrows))
+        // A value that is only declared as an `Object` is still what the text says.
+        let is_erased = self.new == "Object" && self.parameter.is_none();
+        is_erased || variables().any(|p| p.name == self.new) || (!lost.is_empty() && lost.iter().all(narrows))
     }
 
     /// The text has the name of a class that the type lost.
@@ -118,11 +120,17 @@ impl Retyping<'_> {
             || member.name.contains(name)
             || member.ancestors().any(|scope| scope.name == name)
             || ["String", "Class", "Collection", "Iterable"].contains(&erase(new).as_str());
+        // "The parent Invoice" is a plain noun, and fits an `InvoiceView`.
+        let is_noun = !is_marked_up && words::spans(name).len() == 1;
+        let is_fitting_noun = is_noun
+            && (is_plainly_a(new, &name.to_lowercase())
+                || (Shape::of(new) == Shape::Other && holds(&erase(new), name)));
         let clue = self.doubt(["result-named", "param-named"], &format!("the text still says `{name}`"));
         Some(
             clue.naming(name)
                 .arguable_if(is_kin || !(is_topic || is_marked_up))
-                .strong_if(!change.new.has(name) && !is_only_owner && !is_the_job)
+                .strong_if(!change.new.has(name) && !is_only_owner && !is_the_job && !is_fitting_noun)
+                .faint_if(is_fitting_noun)
                 .swap_if(Shape::of(old) == Shape::of(new)),
         )
     }
@@ -140,7 +148,13 @@ impl Retyping<'_> {
         let new_stems =
             [words::stems(new), words::stems(if self.parameter.is_some() { name.trim_prefix("set") } else { name })]
                 .concat();
-        let is_lost = |stem: &String| !new_stems.contains(stem) && !words::is_filler(stem) && !is_boxed(stem, new);
+        let own_name = self.parameter.filter(|name| words::looks_like_code(name)).map_or_default(words::stems);
+        let is_lost = |stem: &String| {
+            (!own_name.contains(stem) || CONTAINERS.contains(&&**stem))
+                && !new_stems.contains(stem)
+                && !words::is_filler(stem)
+                && !is_boxed(stem, new)
+        };
         let mut said = lost.iter().flat_map(|name| telling_words(prose, name));
         let word = said.find(|stem| is_lost(stem) && says_as_a_type(change, prose, stem));
         // A span of time without a unit is what it was.
@@ -181,7 +195,13 @@ impl Retyping<'_> {
             None if is_topic => {
                 let place = prose.part.tag().map_or("the text about it".to_owned(), |tag| format!("its `@{tag}` tag"));
                 let kinds = if before == after { ["result-other", "param-other"] } else { reshaped };
-                Some(self.doubt(kinds, &format!("{place} is as it was")).strong_if(is_contradicted))
+                let tells_a_shape =
+                    ["true", "whether", "array", "list", "map", "number", "null"].iter().any(|stem| prose.has(stem));
+                Some(
+                    self.doubt(kinds, &format!("{place} is as it was"))
+                        .strong_if(is_contradicted)
+                        .faint_if(!tells_a_shape),
+                )
             }
             None => None,
         }
@@ -245,7 +265,8 @@ fn is_plainly_a(ty: &str, word: &str) -> bool {
     match word {
         "list" => Shape::of(ty) == Shape::Array,
         "string" => Shape::of(ty) == Shape::Text,
-        "date" => erase(ty) == "Instant",
+        "date" => ["Instant", "Temporal"].contains(&erase(ty).as_str()),
+        "future" => Shape::of(ty) == Shape::Deferred,
         _ => false,
     }
 }

@@ -62,7 +62,9 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
             || (old.kind == TokenKind::Number && has_other_callee(change, hunk))
             || (old.kind == TokenKind::Word && change.new.has("!") != change.old.has("!"));
         let (kind, is_telling) = match (old.kind, old.text) {
-            _ if old.has_same_value(new) || is_restated => return None,
+            _ if old.has_same_value(new) || is_restated || is_bookkeeping(change, old, new) => return None,
+            // "True if it is empty, false otherwise" holds whichever the code gives.
+            _ if is_flag(old) && is_stated(new, prose) && !is_quoted && !prose.has("default") => return None,
             (TokenKind::Number, _) if hunk.old.len() + hunk.new.len() > 2 => return None,
             (TokenKind::Number, "0" | "1") => {
                 let is_count = old.text == "1" && new.text != "0";
@@ -79,7 +81,9 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
             }
             (TokenKind::Quoted, text) => {
                 let value = old.value()?;
-                let is_marked = prose.text().contains(text) || prose.names(&value) || span_of(prose, &value).is_some();
+                let is_marked = prose.text().contains(text)
+                    || (prose.names(&value) && (words::looks_like_code(&value) || !new.text.contains('.')))
+                    || span_of(prose, &value).is_some();
                 ("value-text", is_annotated_default || is_marked)
             }
             (_, "true" | "false") => ("value-flag", is_quoted || prose.has("default") || prose.has("alway")),
@@ -88,7 +92,8 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
                 return None;
             }
             (_, name) => {
-                let is_one_word = !name.contains('_') && !new.text.contains('_');
+                // As a plain word, it must give way to another of its own kind.
+                let is_one_word = !name.contains('_') && !new.text.contains('_') && hunk.old.len() == hunk.new.len();
                 ("value-constant", is_one_word || prose.names(name) || prose.text().contains(&name.replace('_', "-")))
             }
         };
@@ -119,10 +124,27 @@ fn is_glossed(prose: &Prose, run: &Range<usize>, old: &CodeToken, new: &CodeToke
     (is_default(prose, run) && is_stated(new, prose))
         || match old.kind {
             TokenKind::Quoted => words::split(rest).iter().any(|word| word.starts_with(char::is_numeric)),
-            TokenKind::Number => statuses::is_named(prose, old.text),
+            TokenKind::Number => statuses::is_named(prose, old.text) || glosses_a_name(prose, run),
             _ if is_flag(old) => is_default(prose, run) && gap.contains([',', ';', ':', '(']),
-            _ => gap.contains(',') && prose.follows(run.end + 1, &["which"]),
+            _ => gap.contains('—') || gap.contains(',') && prose.follows(run.end + 1, &["which"]),
         }
+}
+
+/// In "level Bronze (3)", the name goes with the number.
+fn glosses_a_name(prose: &Prose, run: &Range<usize>) -> bool {
+    let (text, bytes) = (prose.text(), prose.bytes(run));
+    run.start > 1
+        && text[..bytes.start].ends_with('(')
+        && text[bytes.end..].starts_with(')')
+        && prose.word(run.start - 1).starts_with(char::is_uppercase)
+        && !prose.is_in_code(run.start - 1)
+}
+
+/// A parameter's name in a check's message, or a singleton's stock name, is no value that a text would state.
+fn is_bookkeeping(change: &CodeChange, old: &CodeToken, new: &CodeToken) -> bool {
+    let is_a_name = |text: &str| change.pair.old.parameters.iter().any(|p| p.name == text.trim_matches('"'));
+    new.text == "INSTANCE"
+        || (is_a_name(old.text) && change.old.has_sequence(&[old.text.trim_matches('"'), ",", old.text]))
 }
 
 fn is_flag(token: &CodeToken) -> bool {
@@ -214,7 +236,8 @@ fn is_explained(prose: &Prose, run: &Range<usize>) -> bool {
 
 /// The one code span that holds just this value, if that is more than a word. A name such as TLSv1.2 needs no span.
 fn span_of(prose: &Prose, value: &str) -> Option<Range<usize>> {
-    let is_versioned = value.starts_with(char::is_uppercase) && value.ends_with(char::is_numeric) && !value.contains(' ');
+    let is_versioned =
+        value.starts_with(char::is_uppercase) && value.ends_with(char::is_numeric) && !value.contains(' ');
     let bare = prose.places_of(value).into_iter().filter(|run| is_versioned && prose.stands_alone(run));
     let spans = prose.code_spans().cloned().chain(bare.map(|run| prose.bytes(&run))).unique();
     spans.filter(|span| prose.text()[span.clone()] == *value && words::split(value).len() > 1).exactly_one().ok()

@@ -20,6 +20,56 @@ impl Vetting<'_> {
             || self.mixes_old_and_new_parameters(new)
             || self.takes_an_idiom_for_a_type(new)
             || self.takes_the_verb_for_a_parameter(new)
+            || self.stutters(new)
+            || self.leaves_a_loose_hyphen(new)
+            || self.breaks_brackets(new)
+            || self.puts_an_adverb_for_a_noun(new)
+    }
+
+    /// A cut must not leave `put(Key,)`, or join a word to the aside after it.
+    fn breaks_brackets(&self, new: &Part) -> bool {
+        let was_an_aside = |at: usize| {
+            let aside = new.text[at..].split_inclusive(')').next().unwrap_or_default();
+            !new.text[..at].ends_with(' ') && aside.contains(' ') && self.old.text().contains(&format!(" {aside}"))
+        };
+        (new.text.contains(",)") && !self.old.text().contains(",)"))
+            || new.text.match_indices('(').any(|(at, _)| was_an_aside(at))
+    }
+
+    /// "Flushes the buffers" does not become "flushes the silently".
+    fn puts_an_adverb_for_a_noun(&self, new: &Part) -> bool {
+        let count = |prose: &Prose| {
+            let ends_a_phrase = |at: usize| prose.stems.get(at + 1).is_none_or(|next| words::is_filler(next));
+            let is_adverb =
+                |stem: &str| ["tly", "lly", "ely", "sly", "kly", "dly"].iter().any(|end| stem.ends_with(end));
+            (0..prose.stems.len())
+                .filter(|&at| {
+                    is_adverb(&prose.stems[at]) && prose.follows(at, &["a", "an", "the"]) && ends_a_phrase(at)
+                })
+                .count()
+        };
+        count(&Prose::new(new)) > count(self.old)
+    }
+
+    /// "The GPS reading" does not become "the GPSReading reading".
+    fn stutters(&self, new: &Part) -> bool {
+        let repeats = |prose: &Prose| {
+            let is_next = |at: usize| &prose.text()[prose.spans[at].end..prose.spans[at + 1].start] == " ";
+            prose.stems.array_windows().enumerate().filter(|(at, [a, b])| a == b && is_next(*at)).count()
+        };
+        repeats(&Prose::new(new)) > repeats(self.old)
+    }
+
+    /// "Non-blocking" without its first word is not "-blocking".
+    fn leaves_a_loose_hyphen(&self, new: &Part) -> bool {
+        let loose = |text: &str| {
+            let is_loose = |word: &&str| {
+                let rest = word.strip_prefix('-').or_else(|| word.strip_suffix('-'));
+                rest.is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+            };
+            text.split(' ').filter(is_loose).count()
+        };
+        loose(&new.text) > loose(self.old.text())
     }
 
     /// "Between `start` and `end`" does not become "between `range` and `end`", nor `values` the `rest` after a `first`.

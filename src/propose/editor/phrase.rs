@@ -160,6 +160,9 @@ pub fn tidy(text: &str, original: &str) -> String {
         (" ()", ""),
         ("( ", "("),
         (" )", ")"),
+        (" the, ", " the "),
+        (" given, ", " given "),
+        (" specified, ", " specified "),
     ] {
         if !original.contains(stray) && text.contains(stray) {
             text = text.replace(stray, clean);
@@ -252,6 +255,7 @@ mod tests {
             ("@return it. A copy is made.", "@return it. A array is made.", "@return it. An array is made."),
             ("Writes and, if asked, flushes.", "Writes and, flushes.", "Writes and flushes."),
             ("Writes and, if asked, flushes.", "Saves and, if asked, flushes.", "Saves and, if asked, flushes."),
+            ("With the given size, name and age.", "With the given, name and age.", "With the given name and age."),
             ("Calls it. May be null.", "Calls it..", "Calls it."),
             ("Takes a List.", "Takes a String...", "Takes a String..."),
             ("the {@link Pointer}", "the {@link long}", "the {@code long}"),

@@ -24,8 +24,10 @@ impl Habit {
         let (parameter, prose) =
             (member.parameters.iter().find(|p| part.argument() == Some(&p.name)), Prose::new(part));
         let around = |name: &str, is_by_type| {
-            let frame = Frame::around(&prose, name)?;
+            let mut frame = Frame::around(&prose, name)?;
             let is_by_type = is_by_type || frame.has_link();
+            // Even where a few tags repeat a bare `maxSize`, most people write "max size".
+            frame.is_code &= is_by_type || prose.code_spans().next().is_some();
             EMPTY_PHRASES.contains(&frame.wording().join(" ").as_str()).then_some(Self { frame, is_by_type })
         };
         around(part.argument()?, false).or_else(|| around(&erase(&parameter?.ty), true))
@@ -41,8 +43,10 @@ impl Habit {
         let is_wordy = |name: &str| {
             name.len() > 3 && words::split(name).iter().all(|word| word.contains(['a', 'e', 'i', 'o', 'u', 'y']))
         };
-        let name =
-            if self.is_by_type { is_class.then_some(&ty) } else { Some(&parameter.name).filter(|n| is_wordy(n)) };
+        // Neither "the sorted first" nor "the a shelf".
+        let has_article = words::split(&parameter.name).first().is_some_and(|word| word == "a" || word == "an");
+        let is_noun = is_wordy(&parameter.name) && Shape::of(&ty) != Shape::Flag && !has_article;
+        let name = if self.is_by_type { is_class.then_some(&ty) } else { is_noun.then_some(&parameter.name) };
         Some(self.frame.fill(name?))
     }
 }

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::java::{JavaFile, Kind, Member, erase, simple_name};
-use crate::javadoc::{Comment, Part, markup, mentions};
+use crate::javadoc::{Comment, Part, markup, mentions, references};
 use crate::words;
 use habit::Habit;
 
@@ -151,6 +151,17 @@ impl<'a> Wordings<'a> {
                 || crate::java::Shape::of(&ty) == crate::java::Shape::Other && ty.len() > 1 && ty != "Object"
         });
         let least = if is_telling { 1 } else { 2 };
+        // A stranger's description that links to what this method has no dealings with is about that stranger.
+        let is_at_home = |found: &&Description| {
+            references::link_targets(&found.text).flat_map(|target| target.split(['#', '(']).next()).all(|class| {
+                let class = simple_name(class);
+                class.is_empty()
+                    || member.code().contains(&class)
+                    || member.doc_text().is_some_and(|doc| doc.contains(class))
+                    || member.ancestors().any(|scope| scope.name == class)
+            })
+        };
+        let from_others = |index: &Index| agreed(index.find(&head, member, &ty).filter(is_at_home), least);
         // A parameter that is handed on means the same to the method that gets it.
         let calls = name.map_or_default(|name| receivers(&member.body_code(), name));
         let parent = member.parent().and_then(|class| class.declaration().supertypes.first()).map(|ty| erase(ty));
@@ -167,7 +178,7 @@ impl<'a> Wordings<'a> {
         let from_neighbours = || {
             let mut index = Index::default();
             (self.neighbours)(&format!("@param {}", name?), &partners(member)).iter().for_each(|file| index.add(file));
-            from_kin(&index).or_else(|| agreed(index.find(&head, member, &ty), least))
+            from_kin(&index).or_else(|| from_others(&index))
         };
         let from_field =
             || agreed(own.find(&format!("field {}", name?), member, &ty), 1).map(|text| styled_like(example, &text));
@@ -175,11 +186,7 @@ impl<'a> Wordings<'a> {
             let (name, in_file) = (name?, self.habits.get_or_init(|| habit::in_file(self.file)));
             habit::describe(member, comment, in_file, name).map(|text| styled_like(example, &text))
         };
-        from_kin(own)
-            .or_else(|| agreed(own.find(&head, member, &ty), least))
-            .or_else(from_neighbours)
-            .or_else(from_field)
-            .or_else(by_habit)
+        from_kin(own).or_else(|| from_others(own)).or_else(from_neighbours).or_else(from_field).or_else(by_habit)
     }
 }
 

@@ -33,6 +33,27 @@ pub fn tag(change: &CodeChange, old_tag: &Prose) -> Option<String> {
     Some(format!("@param {} {}", new.name, super::styled_like(said, &description)))
 }
 
+/// The old tag's description, where the `borrowed` one only repeats the new name, the type is the same, and the words
+/// do not lean on the old name.
+pub fn kept_description(change: &CodeChange, old_tag: &Prose, borrowed: &str) -> Option<String> {
+    let (old, new) = change.parameter_change(old_tag.part.argument()?)?;
+    let (new, said) = (new?, old_tag.part.description());
+    let (lost, kept): (Vec<_>, Vec<_>) =
+        words::stems(&old.name).into_iter().partition(|stem| !words::stems(&new.name).contains(stem));
+    let is_own_class = Shape::of(&new.ty) == Shape::Other && new.ty != "Object";
+    let is_same = erase(&old.ty) == erase(&new.ty)
+        && (lost.is_empty() || is_own_class || !kept.is_empty())
+        && !words::are_opposed(&old.name, &new.name)
+        && !words::differ_in_unit(&new.name, said);
+    let is_in_name = |stem: &String| words::is_filler(stem) || words::stems(&new.name).contains(stem);
+    let says_more = |stems: &[String]| !stems.iter().all(is_in_name);
+    (is_same
+        && !says_more(&words::stems(borrowed))
+        && says_more(&old_tag.stems)
+        && !lost.iter().any(|stem| old_tag.has(stem)))
+    .then(|| said.to_owned())
+}
+
 /// The text with the new class wherever it marks the old one up as code.
 pub fn retyped(change: &CodeChange, prose: &Prose, class: &str) -> Option<String> {
     let swaps = change.hunks.iter().filter_map(|hunk| change.swap_in(hunk)).filter(|(old, _)| old.text == class);

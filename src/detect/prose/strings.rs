@@ -1,4 +1,4 @@
-//! Prose that repeats what a text in an annotation said: a setting's key or default, a role, or a schedule.
+//! Prose that repeats what a string in the code said: a key, a path, a setting's default, a role, or a schedule.
 
 use std::ops::Range;
 
@@ -15,12 +15,15 @@ use crate::words;
 const DEMANDS: &[&str] = &["require", "required", "need", "only", "restricted", "must"];
 
 pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
-    let mut texts = change.swaps_before_name().filter(|(old, new)| [old.kind, new.kind] == [TokenKind::Quoted; 2]);
-    texts.find_map(|(old, new)| {
+    let in_header = change.swaps_before_name().count();
+    let swaps = change.hunks.iter().filter_map(|hunk| change.swap_in(hunk)).enumerate();
+    let mut texts = swaps.filter(|(_, (old, new))| [old.kind, new.kind] == [TokenKind::Quoted; 2]);
+    texts.find_map(|(at, (old, new))| {
         let (was, is) = (old.text.trim_matches('"'), new.text.trim_matches('"'));
-        let timed = schedule(prose, was, is);
+        let timed = (at < in_header).then(|| schedule(prose, was, is)).flatten();
         let is_half_true = timed.as_ref().is_some_and(|splice| leaves_the_wrong_half_of_the_day(prose, splice));
-        let splice = timed.or_else(|| piece(change, prose, was, is))?;
+        let splice = timed
+            .or_else(|| if at < in_header { piece(change, prose, was, is) } else { key(change, prose, was, is) })?;
         let said = &prose.text()[splice.range.clone()];
         let message = format!("`{}` is now `{}`, but the text still says \"{said}\"", old.text, new.text);
         let clue = Clue::new(Rule::StaleValue, "value-text", message).strong_if(true);
@@ -32,26 +35,54 @@ fn is_in_piece(c: char) -> bool {
     c.is_alphanumeric() || "_.-".contains(c)
 }
 
-/// The one place where the text has this and nothing longer.
-fn sole_place(text: &str, piece: &str) -> Option<Range<usize>> {
-    let places = text.match_indices(piece).map(|(at, _)| at..at + piece.len());
+/// Where the text has this and nothing longer.
+fn places(text: &str, piece: &str) -> impl Iterator<Item = Range<usize>> {
     let is_whole = |place: &Range<usize>| {
         !text[..place.start].trim_suffix("ROLE_").ends_with(is_in_piece)
             && !text[place.end..].trim_prefix('.').starts_with(is_in_piece)
     };
-    places.filter(is_whole).exactly_one().ok()
+    text.match_indices(piece).map(|(at, piece)| at..at + piece.len()).filter(is_whole)
+}
+
+fn sole_place(text: &str, piece: &str) -> Option<Range<usize>> {
+    places(text, piece).exactly_one().ok()
+}
+
+/// The one piece in which two strings differ.
+fn swapped_piece<'a>(old: &'a str, new: &'a str) -> Option<(&'a str, &'a str)> {
+    let [before, after] = [old, new].map(|text| text.split(|c| !is_in_piece(c)).collect_vec());
+    let swaps = before.iter().zip(&after).filter(|(was, is)| was != is && before.len() == after.len());
+    swaps.exactly_one().ok().map(|(was, is)| (*was, *is)).filter(|(was, is)| !was.is_empty() && !is.is_empty())
+}
+
+/// Where the text has what the code lost, unless it has the new one too.
+fn stale_place(change: &CodeChange, prose: &Prose, was: &str, is: &str) -> Option<Range<usize>> {
+    let is_lost = || change.new.tokens.iter().all(|token| places(token.text, was).next().is_none());
+    sole_place(prose.text(), was).filter(|_| is_lost() && places(prose.text(), is).next().is_none())
+}
+
+/// A key or a path in the body, whether it is the whole string or stands in one.
+fn key(change: &CodeChange, prose: &Prose, old: &str, new: &str) -> Option<Splice> {
+    let is_plain = |text: &str| text.chars().all(|c| is_in_piece(c) || c == '/');
+    let (was, is) = if is_plain(old) && is_plain(new) { (old, new) } else { swapped_piece(old, new)? };
+    let [was, is] = [was, is].map(|text| if was.ends_with('.') { text.trim_end_matches('.') } else { text });
+    // "Read-only" is English, and "1.5" any number.
+    let is_key = |text: &str| {
+        text.split(['.', '/', '_']).filter(|word| word.matches(char::is_alphabetic).count() > 1).count() > 1
+    };
+    let place = stale_place(change, prose, was, is).filter(|_| is_key(was) && is_key(is))?;
+    let (before, after) = (&prose.text()[..place.start], &prose.text()[place.end..]);
+    let is_in_a_longer_one = before.ends_with(['/', '#']) || after.starts_with(['/', '#', '(']);
+    (!is_in_a_longer_one).then(|| Splice::new(place, is))
 }
 
 /// `${pool.size:8}` and `hasRole('ADMIN')`, where one piece was swapped.
 fn piece(change: &CodeChange, prose: &Prose, old: &str, new: &str) -> Option<Splice> {
-    let [before, after] = [old, new].map(|text| text.split(|c| !is_in_piece(c)).collect_vec());
-    let swaps = before.iter().zip(&after).filter(|(was, is)| was != is && before.len() == after.len());
-    let (&was, &is) = swaps.exactly_one().ok().filter(|(was, is)| !was.is_empty() && !is.is_empty())?;
+    let (was, is) = swapped_piece(old, new)?;
     let is_key = [':', '}'].iter().any(|end| old.contains(&format!("${{{was}{end}"))) && was.contains('.');
     let is_default = old.contains("${") && old.contains(&format!(":{was}}}"));
     let is_role = old.contains(&format!("'{was}'")) && !was.contains(char::is_lowercase) && was.len() > 2;
-    let is_lost = change.new.tokens.iter().all(|token| !token.text.split(|c| !is_in_piece(c)).contains(was));
-    let place = sole_place(prose.text(), was).filter(|_| is_lost && sole_place(prose.text(), is).is_none())?;
+    let place = stale_place(change, prose, was, is)?;
     let words = prose.spans.iter().positions(|span| place.contains(&span.start)).collect_vec();
     let run = *words.first()?..words.last()? + 1;
     let is_demanded = prose.stems.iter().any(|stem| DEMANDS.contains(&stem.as_str()));
