@@ -52,9 +52,9 @@ pub fn singular(word: &str) -> String {
 }
 
 pub fn plural(word: &str) -> String {
-    const UNCOUNTED: [&str; 3] = ["data", "information", "equipment"];
+    const UNCOUNTED: [&str; 4] = ["data", "Data", "information", "Information"];
     match word.strip_suffix('y') {
-        _ if UNCOUNTED.iter().any(|noun| word.to_lowercase().ends_with(noun)) => word.to_owned(),
+        _ if UNCOUNTED.iter().any(|noun| word.ends_with(noun)) => word.to_owned(),
         Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
         _ if ["s", "x", "sh", "ch"].iter().any(|end| word.ends_with(end)) => format!("{word}es"),
         _ => format!("{word}s"),

@@ -6,6 +6,7 @@
 mod amounts;
 mod bounds;
 mod calls;
+mod collaborators;
 mod exception;
 mod guarantees;
 mod mentions;
@@ -18,6 +19,7 @@ mod routes;
 mod statuses;
 mod stock;
 mod strings;
+mod stubs;
 mod types;
 mod units;
 mod values;
@@ -42,7 +44,7 @@ pub struct Clue {
     pub is_swap: bool,
     /// A reader could take the text either way, as an ordinary word or a type that still fits.
     pub is_arguable: bool,
-    /// Its kind tells more than this instance does.
+    /// Its kind mostly tells more than it does here.
     pub is_slight: bool,
     /// The identifier that the text still has.
     pub name: Option<String>,
@@ -152,10 +154,13 @@ pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<C
                 .iter()
                 .find_map(|find| find(change, prose)),
         ),
-        mentions::clues(change, prose, still_used),
+        mentions::clues(change, prose),
+        Vec::from_iter(collaborators::clue(change, prose, still_used)),
         nulls::clues(change, prose),
         Vec::from_iter(exception::clue(change, prose)),
-        Vec::from_iter([guarantees::clue, stock::clue, calls::clue].iter().find_map(|find| find(change, prose))),
+        Vec::from_iter(
+            [guarantees::clue, stock::clue, stubs::clue, calls::clue].iter().find_map(|find| find(change, prose)),
+        ),
     ]
     .concat();
     clues.sort_by_key(|clue| !clue.is_strong);

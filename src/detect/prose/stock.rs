@@ -18,14 +18,6 @@ const STOCK: &[Stock] = &[
     (&["default time zone", "default timezone"], "now names a zone", |it| names_one(it, "systemDefault", "ZoneOffset")),
     (&["override this method", "subclasses may override", "subclasses can override"], "is now `final`", became_final),
     (&["default implementation"], "is now abstract", became_abstract),
-    (
-        &["not supported", "not yet supported", "not implemented", "not yet implemented", "always throws"],
-        "now does its work",
-        |it| is_stub(it.pair.old) && !it.pair.new.body.is_empty() && !it.new.has("throw") && !it.new.has("super"),
-    ),
-    (&["does nothing", "no-op"], "now has statements", |it| {
-        it.pair.old.body.len() == 2 && it.new.has(";") && it.pair.new.body.len() > 2 && !it.new.has("if")
-    }),
     (&["defaults to", "default is"], "no longer has a default", |it| it.old.has_default() && !it.new.has_default()),
     (&["is not closed", "does not close"], "now closes it", |it| closes(it, &it.new) && !mentions_closing(&it.old)),
     (&["and closes the"], "now leaves it open", |it| {
@@ -39,9 +31,6 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         happened.find_map(|(phrases, now, _)| Some((phrases.iter().find(|phrase| prose.says(phrase))?, now)))?;
     let is_qualified = ["unless", "instead"].iter().any(|stem| prose.has(stem))
         || prose.says("a default implementation")
-        || (["not ", "no-", "does no"].iter().any(|start| said.starts_with(start))
-            && *said != "does not close"
-            && (prose.has("if") || prose.has("when")))
         || (said.contains("override") && prose.text().contains('#'));
     let message = format!("the text says \"{said}\", but the method {now}");
     (!is_qualified).then(|| Clue::new(Rule::StaleBehaviour, "lock-gone", message).strong_if(true).beyond_an_edit())
@@ -59,12 +48,6 @@ fn became_final(change: &CodeChange) -> bool {
     let is_final =
         |member: Member| member.code().take(member.name_token.saturating_sub(member.tokens.start)).contains("final");
     is_final(change.pair.new) && !is_final(change.pair.old)
-}
-
-/// Its one statement throws.
-fn is_stub(member: Member) -> bool {
-    let body = member.body_code();
-    body.get(1) == Some(&"throw") && body.iter().filter(|&&token| token == ";").count() == 1
 }
 
 fn became_abstract(change: &CodeChange) -> bool {
