@@ -87,4 +87,18 @@ macro_rules! case_files {
     )*};
 }
 
-case_files!(bodies, contracts, layout, meaning, pairing, promises, prose, quiet, refactorings, rules, tags, values);
+case_files!(
+    bodies,
+    contracts,
+    layout,
+    lookalikes,
+    meaning,
+    pairing,
+    promises,
+    prose,
+    quiet,
+    refactorings,
+    rules,
+    tags,
+    values
+);

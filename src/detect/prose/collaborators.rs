@@ -34,14 +34,29 @@ pub fn clue(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Option
     let is_followed = |next: &&str| {
         let mut mentions = mentions.clone();
         !prose.names(next)
+            && !prose.has("unlike")
             && (mentions.clone().all(|mention| mention.cites_a_member_of(change, next))
-                || (is_renamed_call(change, name, next) && mentions.clone().all(|it| it.keeps_its_owner(change)))
+                || (is_renamed_call(change, name, next)
+                    && mentions.clone().all(|it| it.is_the_call(change, name, next)))
                 || (is_thrown_instead(change, prose, name, next) && mentions.all(|it| !it.before.ends_with('.'))))
     };
     if let Some(next) = change.successor_of(name).filter(is_followed) {
         let clue = swap(format!("`{name}` in the code is now `{next}`, but the text has the old name"));
         let splices = places.iter().flat_map(|place| editor::renamed(text, place.clone(), next));
-        return Some(if is_glossed { clue.beyond_an_edit() } else { clue.repaired(prose, splices) });
+        // Another class may have the member with other parameters, and the JDK's methods are never just renamed.
+        let is_a_guess = |mention: Mention| {
+            let lists_types = mention.after.starts_with('#')
+                && mention
+                    .after
+                    .split_once('(')
+                    .is_some_and(|(member, list)| !member.contains([' ', '}']) && !list.starts_with(')'));
+            lists_types || mention.owner().is_some_and(|owner| is_of_the_jdk(change, owner))
+        };
+        return Some(if is_glossed || mentions.clone().any(is_a_guess) {
+            clue.beyond_an_edit()
+        } else {
+            clue.repaired(prose, splices)
+        });
     }
     let message = format!("the text names `{name}`, which the {place} no longer uses");
     Some(match is_other_class(change, prose, name) {
@@ -66,11 +81,23 @@ impl Mention<'_> {
             && member.is_some_and(|member| change.new.has_sequence(&[class, ".", member]))
     }
 
-    /// A link is judged by what it resolves to, and a new name under an owner that is gone too is half a repair.
-    fn keeps_its_owner(&self, change: &CodeChange) -> bool {
-        let owner = self.before.strip_suffix('.').and_then(|path| path.rsplit(|c| !is_identifier_char(c)).next());
-        !self.before.ends_with('#') && owner.is_none_or(|owner| change.new.has(owner) || !change.old.has(owner))
+    fn owner(&self) -> Option<&str> {
+        self.before.strip_suffix('.')?.rsplit(|c| !is_identifier_char(c)).next()
     }
+
+    /// A link is judged by what it resolves to, a property keeps its name behind a getter, and a class must have both.
+    fn is_the_call(&self, change: &CodeChange, name: &str, next: &str) -> bool {
+        let is_property = !self.after.starts_with('(') && words::split(next).get(1..) == Some(&words::split(name));
+        let is_on_an_object = change.new.has_sequence(&[".", next]) && !change.new.has_sequence(&["this", ".", next]);
+        let has_both =
+            |owner: &str| change.new.has_sequence(&[owner, ".", next]) || (is_on_an_object && !change.old.has(owner));
+        !self.before.ends_with('#') && !is_property && self.owner().is_none_or(has_both)
+    }
+}
+
+fn is_of_the_jdk(change: &CodeChange, class: &str) -> bool {
+    let import = change.pair.new.file.import_of(class);
+    import.map_or(["System", "Math", "String", "Thread"].contains(&class), |import| import.starts_with("java."))
 }
 
 /// The new name keeps about half of the old one's words, and the file has no use left for the old one.

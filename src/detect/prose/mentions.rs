@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::Clue;
-use crate::java::{CodeChange, Role};
+use crate::java::CodeChange;
 use crate::javadoc::{Prose, markup, mentions};
 use crate::propose::editor;
 use crate::rule::Rule;
@@ -29,9 +29,7 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
                 clue("parameter-named").strong_if(!change.new.has(name)).repaired(prose, repair.into_iter().flatten())
             }));
         } else if speaks_of_it(prose, name) && words::stems(name).iter().any(|stem| change.word(stem).new.is_none()) {
-            let clue = clue(if is_rename { "parameter-renamed-word" } else { "parameter-word" });
-            let is_dropped = successor.is_none() && is_only_dropped(change, name);
-            clues.push(clue.strong_if(is_dropped).arguable_if(is_dropped));
+            clues.push(clue(if is_rename { "parameter-renamed-word" } else { "parameter-word" }));
         }
     }
     clues
@@ -40,15 +38,10 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
 /// In plain words. "Runs a full round" is about any round, and "build.xml" about a file.
 fn speaks_of_it(prose: &Prose, name: &str) -> bool {
     prose.places_of(name).iter().any(|run| {
-        let is_any = (run.start.saturating_sub(1)..=run.start).any(|at| prose.follows(at, &["a", "an"]));
+        let is_any =
+            run.len() == 1 && (run.start.saturating_sub(1)..=run.start).any(|at| prose.follows(at, &["a", "an"]));
         !is_any && !prose.is_in_code(run.start) && !prose.text()[prose.bytes(run)].contains('.')
     })
-}
-
-/// The parameter was in use, and nothing new came to do its work.
-fn is_only_dropped(change: &CodeChange, name: &str) -> bool {
-    change.old.tokens.iter().any(|token| token.text == name && token.role != Role::Parameter)
-        && change.inserted().all(|token| token.role == Role::Syntax || change.old.has(token.text))
 }
 
 /// "`a`, `b` or `c` is null" without its last item.

@@ -140,12 +140,21 @@ fn null_gone(change: &CodeChange, prose: &Prose, promise: &Promise) -> Option<Cl
             .result_change()
             .is_some_and(|(old, new)| !is_primitive(old) && is_primitive(new) && Shape::of(old) == Shape::of(new)) =>
         {
-            ("null-gone", "now returns a primitive", promise.is_sole && prose.follows(promise.at, &["or"]))
+            (
+                "null-gone",
+                "now returns a primitive",
+                promise.is_sole
+                    && prose.follows(promise.at, &["or"])
+                    && !change.new.has("null")
+                    && !is_in_a_condition(prose, promise.at),
+            )
         }
         // An annotation may only have moved to a bound, or to another checker's.
-        (true, false) if change.old.gives_null() => {
-            ("null-gone", "no longer returns it", change.old.is_nullable() || change.hunks.iter().any(is_replaced))
-        }
+        (true, false) if change.old.gives_null() => (
+            "null-gone",
+            "no longer returns it",
+            (change.old.is_nullable() && !returns_a_call(&change.new)) || change.hunks.iter().any(is_replaced),
+        ),
         _ => return None,
     };
     let null = prose.spans[promise.at].clone();
@@ -169,9 +178,12 @@ fn without_alternative(prose: &Prose, null: usize) -> Option<Splice> {
     let clause = or..text.trim_end_matches('.').len();
     let is_last = !text[clause.clone()].contains([',', ';', '(', ')', '<']) && !text[clause.clone()].contains(". ");
     let has_its_condition = prose.stems.get(null + 1).is_some_and(|next| ["if", "when"].contains(&&**next));
-    let is_unconditional = !prose.stems[..null].iter().any(|stem| ["if", "when", "either"].contains(&&**stem));
-    (null > 1 && prose.stems[null - 1] == "or" && is_last && has_its_condition && is_unconditional)
+    (null > 1 && prose.stems[null - 1] == "or" && is_last && has_its_condition && !is_in_a_condition(prose, null))
         .then(|| Splice::new(text[..or].trim_end_matches([' ', ',']).len()..clause.end, ""))
+}
+
+fn is_in_a_condition(prose: &Prose, word: usize) -> bool {
+    prose.stems[..word].iter().any(|stem| ["if", "when", "either"].contains(&&**stem))
 }
 
 /// "if there is none", where the text ends with "or null" and that.
@@ -206,6 +218,13 @@ fn rules_out_null(side: &Side) -> bool {
         }
         _ => false,
     }
+}
+
+/// What a call gives may be `null` still.
+fn returns_a_call(side: &Side) -> bool {
+    side.tokens.array_windows().any(|[before, name, open]| {
+        name.role == Role::Returned && open.text == "(" && before.text != "new" && !is_empty(name)
+    })
 }
 
 fn is_primitive(ty: &str) -> bool {
@@ -255,6 +274,9 @@ fn untold_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let member = change.pair.new;
     let is_new = prose.part.tag() == Some("return")
         && !prose.stems.is_empty()
+        && !prose.has("if")
+        && member.returns() != Some("Void")
+        && !change.new.has("fail")
         && change.new.has_sequence(&["return", "null", ";"])
         && change.new.gives_null()
         && !change.old.has("null")

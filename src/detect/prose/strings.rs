@@ -70,7 +70,15 @@ fn key(change: &CodeChange, prose: &Prose, old: &str, new: &str) -> Option<Splic
     let is_key = |text: &str| {
         text.split(['.', '/', '_']).filter(|word| word.matches(char::is_alphabetic).count() > 1).count() > 1
     };
-    let place = stale_place(change, prose, was, is).filter(|_| is_key(was) && is_key(is))?;
+    // A column with its table, or in capitals, is the same column.
+    let is_same =
+        is.to_lowercase().strip_suffix(&was.to_lowercase()).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+    let quoted = format!("\"{new}\"");
+    let is_logged = || {
+        ["trace", "debug", "info", "warn", "error"].iter().any(|level| change.new.has_sequence(&[level, "(", &quoted]))
+    };
+    let place =
+        stale_place(change, prose, was, is).filter(|_| is_key(was) && is_key(is) && !is_same && !is_logged())?;
     let (before, after) = (&prose.text()[..place.start], &prose.text()[place.end..]);
     let is_in_a_longer_one = before.ends_with(['/', '#']) || after.starts_with(['/', '#', '(']);
     (!is_in_a_longer_one).then(|| Splice::new(place, is))

@@ -122,9 +122,7 @@ impl Retyping<'_> {
             || ["String", "Class", "Collection", "Iterable"].contains(&erase(new).as_str());
         // "The parent Invoice" is a plain noun, and fits an `InvoiceView`.
         let is_noun = !is_marked_up && words::spans(name).len() == 1;
-        let is_fitting_noun = is_noun
-            && (is_plainly_a(new, &name.to_lowercase())
-                || (Shape::of(new) == Shape::Other && holds(&erase(new), name)));
+        let is_fitting_noun = is_noun && (is_plainly_a(new, &name.to_lowercase()) || is_a_form_of(&erase(new), name));
         let clue = self.doubt(["result-named", "param-named"], &format!("the text still says `{name}`"));
         Some(
             clue.naming(name)
@@ -258,6 +256,12 @@ fn as_collection(prose: &Prose, ty: &str) -> Vec<Splice> {
     runs.filter_map(|run| Some(editor::replace(prose, &run, "array", &noun.as_ref()?.to_lowercase())))
         .flatten()
         .collect()
+}
+
+/// `InvoiceView` and `IInvoice` are invoices, and an `InvoiceId` is none.
+fn is_a_form_of(class: &str, noun: &str) -> bool {
+    class.strip_prefix('I') == Some(noun)
+        || class.strip_prefix(noun).is_some_and(|form| ["View", "Dto", "DTO", "Entity", "Impl", "Info"].contains(&form))
 }
 
 /// Whether people call a value of this type by the word: an array is a list, and an `Instant` a date.

@@ -62,7 +62,7 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
             || (old.kind == TokenKind::Number && has_other_callee(change, hunk))
             || (old.kind == TokenKind::Word && change.new.has("!") != change.old.has("!"));
         let (kind, is_telling) = match (old.kind, old.text) {
-            _ if old.has_same_value(new) || is_restated || is_bookkeeping(change, old, new) => return None,
+            _ if old.has_same_value(new) || is_restated || is_bookkeeping(change, prose, old, new) => return None,
             // "True if it is empty, false otherwise" holds whichever the code gives.
             _ if is_flag(old) && is_stated(new, prose) && !is_quoted && !prose.has("default") => return None,
             (TokenKind::Number, _) if hunk.old.len() + hunk.new.len() > 2 => return None,
@@ -123,6 +123,7 @@ fn is_glossed(prose: &Prose, run: &Range<usize>, old: &CodeToken, new: &CodeToke
     let gap = prose.spans.get(run.end).map_or("", |next| &rest[..next.start - prose.bytes(run).end]);
     (is_default(prose, run) && is_stated(new, prose))
         || match old.kind {
+            TokenKind::Quoted if rest.starts_with(" or later") => !new.text.contains(char::is_numeric),
             TokenKind::Quoted => words::split(rest).iter().any(|word| word.starts_with(char::is_numeric)),
             TokenKind::Number => statuses::is_named(prose, old.text) || glosses_a_name(prose, run),
             _ if is_flag(old) => is_default(prose, run) && gap.contains([',', ';', ':', '(']),
@@ -137,13 +138,14 @@ fn glosses_a_name(prose: &Prose, run: &Range<usize>) -> bool {
         && text[..bytes.start].ends_with('(')
         && text[bytes.end..].starts_with(')')
         && prose.word(run.start - 1).starts_with(char::is_uppercase)
+        && (prose.word(run.start - 1).len() == 1 || prose.word(run.start - 1).contains(char::is_lowercase))
         && !prose.is_in_code(run.start - 1)
 }
 
 /// A parameter's name in a check's message, or a singleton's stock name, is no value that a text would state.
-fn is_bookkeeping(change: &CodeChange, old: &CodeToken, new: &CodeToken) -> bool {
+fn is_bookkeeping(change: &CodeChange, prose: &Prose, old: &CodeToken, new: &CodeToken) -> bool {
     let is_a_name = |text: &str| change.pair.old.parameters.iter().any(|p| p.name == text.trim_matches('"'));
-    new.text == "INSTANCE"
+    (new.text == "INSTANCE" && !prose.text().contains(old.text))
         || (is_a_name(old.text) && change.old.has_sequence(&[old.text.trim_matches('"'), ",", old.text]))
 }
 
@@ -206,7 +208,7 @@ fn sole_swap(prose: &Prose, old: &CodeToken, new: &CodeToken) -> Option<Vec<Spli
     Some(match old.kind {
         TokenKind::Word if !old.text.contains(char::is_lowercase) => vec![Splice::new(prose.bytes(run), new.text)],
         TokenKind::Number if prose.text()[prose.bytes(run)].contains(',') => {
-            vec![Splice::new(prose.bytes(run), words::with_thousands(&is))]
+            editor::replace(prose, run, &was, &words::with_thousands(&is))
         }
         TokenKind::Number if prose.word(run.start).starts_with(char::is_alphabetic) => {
             let mut splices = editor::replace(prose, run, &was, &is);

@@ -33,25 +33,21 @@ pub fn tag(change: &CodeChange, old_tag: &Prose) -> Option<String> {
     Some(format!("@param {} {}", new.name, super::styled_like(said, &description)))
 }
 
-/// The old tag's description, where the `borrowed` one only repeats the new name, the type is the same, and the words
-/// do not lean on the old name.
+/// The old tag's description, where the `borrowed` one only repeats the name of a parameter that is the old one put to
+/// use, or named more fully.
 pub fn kept_description(change: &CodeChange, old_tag: &Prose, borrowed: &str) -> Option<String> {
     let (old, new) = change.parameter_change(old_tag.part.argument()?)?;
     let (new, said) = (new?, old_tag.part.description());
-    let (lost, kept): (Vec<_>, Vec<_>) =
-        words::stems(&old.name).into_iter().partition(|stem| !words::stems(&new.name).contains(stem));
-    let is_own_class = Shape::of(&new.ty) == Shape::Other && new.ty != "Object";
-    let is_same = erase(&old.ty) == erase(&new.ty)
-        && (lost.is_empty() || is_own_class || !kept.is_empty())
+    let name = words::stems(&new.name);
+    let says_more = |stems: &[String]| stems.iter().any(|stem| !words::is_filler(stem) && !name.contains(stem));
+    let was_idle = ["unused", "ignored"].iter().any(|start| old.name.starts_with(start));
+    let is_same = old.ty == new.ty
+        && (was_idle || !says_more(&words::stems(&old.name)))
         && !words::are_opposed(&old.name, &new.name)
         && !words::differ_in_unit(&new.name, said);
-    let is_in_name = |stem: &String| words::is_filler(stem) || words::stems(&new.name).contains(stem);
-    let says_more = |stems: &[String]| !stems.iter().all(is_in_name);
-    (is_same
-        && !says_more(&words::stems(borrowed))
-        && says_more(&old_tag.stems)
-        && !lost.iter().any(|stem| old_tag.has(stem)))
-    .then(|| said.to_owned())
+    let tells_of_disuse = old_tag.has("unused") || old_tag.has("ignored");
+    (is_same && !tells_of_disuse && !says_more(&words::stems(borrowed)) && says_more(&old_tag.stems))
+        .then(|| said.to_owned())
 }
 
 /// The text with the new class wherever it marks the old one up as code.
