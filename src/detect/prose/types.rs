@@ -194,7 +194,8 @@ impl Retyping<'_> {
                 let place = prose.part.tag().map_or("the text about it".to_owned(), |tag| format!("its `@{tag}` tag"));
                 let kinds = if before == after { ["result-other", "param-other"] } else { reshaped };
                 let tells_a_shape =
-                    ["true", "whether", "array", "list", "map", "number", "null"].iter().any(|stem| prose.has(stem));
+                    ["true", "whether", "array", "list", "map", "number", "null"].iter().any(|stem| prose.has(stem))
+                        || prose.stems.first().is_some_and(|stem| stem == "this");
                 Some(
                     self.doubt(kinds, &format!("{place} is as it was"))
                         .strong_if(is_contradicted)
