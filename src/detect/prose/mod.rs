@@ -202,3 +202,26 @@ fn is_another(change: &CodeChange, prose: &Prose, word: usize) -> bool {
 fn may_give_minus_one(side: &Side) -> bool {
     ["-1", "indexOf", "lastIndexOf", "read", "compare", "compareTo", "signum"].iter().any(|token| side.has(token))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::java::{JavaFile, Pair};
+    use crate::javadoc::Part;
+
+    #[test]
+    fn a_clue_is_faint_where_the_text_may_well_hold() {
+        let (renamed, retyped) = ("Fills the outer tray slot.", "@return the owner");
+        for (text, old, new, is_faint) in [
+            (renamed, "void fillTrayRow() { rack.load(); }", "void fillBinRow() { rack.load(); }", true),
+            (renamed, "void fillTrayRow() { tray.load(); }", "void fillBinRow() { bin.load(); }", false),
+            (retyped, "String find();", "Optional<String> find();", true),
+            ("@return the number of owners", "int find();", "Tally find();", false),
+        ] {
+            let [old, new] = [old, new].map(JavaFile::parse_member);
+            let change = CodeChange::new(Pair { old: old.sole_member(), new: new.sole_member() });
+            let found = clues(&change, &Prose::new(&Part::alone(text)), &|_| true);
+            assert_eq!(found[0].is_faint(), is_faint, "{found:?}");
+        }
+    }
+}

@@ -188,3 +188,20 @@ impl Vetting<'_> {
         fresh.into_iter().any(|name| count(new, name) > count(self.old.part, name) && count(self.old.part, name) > 0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::java::{CodeChange, JavaFile, Pair};
+
+    #[test]
+    fn half_of_a_hyphenated_word_is_a_slip() {
+        let [old, new] = ["Pot nonGlazed();", "Pot glazed();"].map(JavaFile::parse_member);
+        let change = CodeChange::new(Pair { old: old.sole_member(), new: new.sole_member() });
+        let part = Part::alone("@return the last non-glazed pot");
+        let prose = Prose::new(&part);
+        let is_slip = |text| Vetting::new(&change, &prose, None).has_a_slip(&Part::alone(text));
+        assert!(is_slip("@return the last -glazed pot"));
+        assert!(!is_slip("@return the last glazed pot"));
+    }
+}
