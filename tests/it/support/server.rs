@@ -30,12 +30,16 @@ impl Server {
         command.env("DOCMEND_APP_ID", APP_ID).env("DOCMEND_PRIVATE_KEY", &KEY.0).env("DOCMEND_WEBHOOK_SECRET", SECRET);
         let mut server =
             Self { process: command.stderr(log.reopen().unwrap()).spawn().unwrap(), url: String::new(), log };
+        // A library may log first, as the database's does about a slow statement.
+        let address = |log: String| {
+            let mut events = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+            events.find_map(|event| event["fields"]["address"].as_str().map(str::to_owned))
+        };
         wait_until("the server listens", || {
             assert!(server.process.try_wait().unwrap().is_none(), "{}", server.log());
-            server.log().contains('\n')
+            address(server.log()).is_some()
         });
-        let first: Value = serde_json::from_str(server.log().lines().next().unwrap()).unwrap();
-        server.url = format!("http://{}", first["fields"]["address"].as_str().unwrap());
+        server.url = format!("http://{}", address(server.log()).unwrap());
         server
     }
 
