@@ -32,13 +32,9 @@ use crate::text::{self, LineIndex};
 /// Whether a reader would look for a comment here. An override has its parent's, and a test needs none.
 pub fn lacks_comment(member: Member) -> bool {
     let is_exempt = member.is_of_every_object()
-        || member.annotations.iter().any(|name| {
-            name == "Override"
-                || name == "Benchmark"
-                || name.ends_with("Test")
-                || name.starts_with("Before")
-                || name.starts_with("After")
-        });
+        || member.is_test()
+        || member.has_annotation("Override")
+        || member.has_annotation("Benchmark");
     member.is_callable() && member.doc.is_none() && !member.ignored && !is_exempt && !member.is_generated()
 }
 

@@ -44,9 +44,7 @@ impl<'a> Case<'a> {
 
     /// Whether the comment documents with tags of its own, so that a missing one is a gap and not its style.
     fn uses_tags(&self) -> bool {
-        let marks_a_test =
-            |name: &String| name.ends_with("Test") || name.starts_with("Before") || name.starts_with("After");
-        let is_test = self.change.pair.new.annotations.iter().any(marks_a_test);
+        let is_test = self.change.pair.new.is_test();
         // An editor leaves a bare `@throws` by itself, and a test's tells no caller anything.
         let counts = |part: &Part| match part.tag() {
             Some("return" | "throws") => !is_test && !part.description().is_empty(),

@@ -124,9 +124,9 @@ impl List<'_> {
     fn added(&self, case: &Case) -> Vec<Fault> {
         let had_tag =
             |old: &Parameter| case.previous.as_ref().is_some_and(|was| was.param(&self.argument(&old.name)).is_some());
-        let was_complete = 3 * self.old.iter().filter(|old| had_tag(old)).count() >= 2 * self.old.len()
+        let was_mostly_tagged = 3 * self.old.iter().filter(|old| had_tag(old)).count() >= 2 * self.old.len()
             && (!self.old.is_empty() || !self.is_types);
-        if !was_complete || !case.uses_tags() {
+        if !was_mostly_tagged || !case.uses_tags() {
             return Vec::new();
         }
         let untagged_successors = self.change.gone.iter().filter(|(name, _)| {

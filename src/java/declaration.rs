@@ -110,6 +110,13 @@ impl Declaration {
         self.annotations.iter().any(|annotation| annotation == name)
     }
 
+    /// Whether it is a test, or what runs before or after one.
+    pub fn is_test(&self) -> bool {
+        self.annotations
+            .iter()
+            .any(|name| name.ends_with("Test") || name.starts_with("Before") || name.starts_with("After"))
+    }
+
     /// The return type, unless there is none or it is `void`.
     pub fn returns(&self) -> Option<&str> {
         self.result.as_deref().filter(|&ty| self.kind == Kind::Method && ty != "void")

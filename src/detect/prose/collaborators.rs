@@ -33,8 +33,7 @@ pub fn clue(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Option
     let mentions = places.iter().map(|place| Mention { before: &text[..place.start], after: &text[place.end..] });
     let is_followed = |next: &&str| {
         let mut mentions = mentions.clone();
-        !prose.names(next)
-            && !prose.has("unlike")
+        !tells_apart(prose, next)
             && (mentions.clone().all(|mention| mention.cites_a_member_of(change, next))
                 || (is_renamed_call(change, name, next)
                     && mentions.clone().all(|it| it.is_the_call(change, name, next)))
@@ -95,6 +94,11 @@ impl Mention<'_> {
     }
 }
 
+/// A text that has the new name too, or draws a contrast, means the old one.
+fn tells_apart(prose: &Prose, new: &str) -> bool {
+    prose.names(new) || prose.has("unlike")
+}
+
 fn is_of_the_jdk(change: &CodeChange, class: &str) -> bool {
     let import = change.pair.new.file.import_of(class);
     import.map_or(["System", "Math", "String", "Thread"].contains(&class), |import| import.starts_with("java."))
@@ -127,8 +131,7 @@ fn is_other_class(change: &CodeChange, prose: &Prose, name: &str) -> bool {
     swap.is_some_and(|(old, new)| {
         is_class(old)
             && is_class(new)
-            && !prose.names(new.text)
-            && !prose.has("unlike")
+            && !tells_apart(prose, new.text)
             && !change.is_a(new.text, name, change.pair.new.file)
             && (change.new.has_sequence(&["new", new.text]) || change.new.has_sequence(&[new.text, ".", "class"]))
             && old.role != Role::Exception

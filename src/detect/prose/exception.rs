@@ -55,9 +55,9 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     }
     // A call that is new may be the helper that throws it now.
     let falls_back = change.inserted().any(|token| token.text == "orElse");
-    let old_body = change.pair.old.body_code();
+    let old_body = is_gone.then(|| change.pair.old.body_code())?;
     let was_called = |call: &str| old_body.array_windows().any(|code| *code == [call, "("]);
-    (is_gone && calls.iter().all(|call| was_called(call) || (falls_back && *call == "orElse"))).then_some(())?;
+    calls.iter().all(|call| was_called(call) || (falls_back && *call == "orElse")).then_some(())?;
     let checks =
         |call: &&str| ["assert", "check", "require", "valid", "notNull"].iter().any(|verb| call.starts_with(verb));
     let is_empty_instead = change.deleted().any(|token| token.text == "orElseThrow")

@@ -136,18 +136,10 @@ fn null_gone(change: &CodeChange, prose: &Prose, promise: &Promise) -> Option<Cl
         (true, false) if change.new.promises_a_result() && prose.follows(promise.at, &["or"]) => {
             ("null-gone", "is now declared never to return it", true)
         }
-        _ if change
-            .result_change()
-            .is_some_and(|(old, new)| !is_primitive(old) && is_primitive(new) && Shape::of(old) == Shape::of(new)) =>
-        {
-            (
-                "null-gone",
-                "now returns a primitive",
-                promise.is_sole
-                    && prose.follows(promise.at, &["or"])
-                    && !change.new.has("null")
-                    && !is_in_a_condition(prose, promise.at),
-            )
+        _ if change.result_change().is_some_and(is_unboxed) => {
+            let is_a_result =
+                promise.is_sole && prose.follows(promise.at, &["or"]) && !is_in_a_condition(prose, promise.at);
+            ("null-gone", "now returns a primitive", is_a_result && !change.new.has("null"))
         }
         // An annotation may only have moved to a bound, or to another checker's.
         (true, false) if change.old.gives_null() => (
@@ -227,8 +219,9 @@ fn returns_a_call(side: &Side) -> bool {
     })
 }
 
-fn is_primitive(ty: &str) -> bool {
-    ty.chars().all(|c| c.is_ascii_lowercase()) && ty != "void"
+fn is_unboxed((old, new): (&str, &str)) -> bool {
+    let is_primitive = |ty: &str| ty.chars().all(|c| c.is_ascii_lowercase()) && ty != "void";
+    !is_primitive(old) && is_primitive(new) && Shape::of(old) == Shape::of(new)
 }
 
 /// These cannot hold `null`.
@@ -284,21 +277,13 @@ fn untold_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         && !change.pair.old.body.is_empty()
         && change.result_change().is_none();
     // A body that only returns it is a placeholder.
-    let has_other_results = change.new.tokens.iter().filter(|token| token.text == "return").count() > 1;
-    let is_untold = || {
-        member
-            .doc_text()
-            .is_some_and(|doc| !["null", "{@inheritdoc"].iter().any(|word| doc.to_lowercase().contains(word)))
-    };
+    let has_other_results = || change.new.tokens.iter().filter(|token| token.text == "return").count() > 1;
+    (is_new && has_other_results() && member.visibility > Visibility::Private).then_some(())?;
+    let doc = member.doc_text()?.to_lowercase();
+    let is_told = prose.has("null") || doc.contains("null") || doc.contains("{@inheritdoc");
     let message = "the method can now return `null`, and the text does not say when";
-    (is_new && has_other_results && member.visibility > Visibility::Private && !prose.has("null") && is_untold()).then(
-        || {
-            Clue::new(Rule::StaleNull, "null-new", message.to_owned())
-                .strong_if(true)
-                .arguable_if(true)
-                .beyond_an_edit()
-        },
-    )
+    let clue = Clue::new(Rule::StaleNull, "null-new", message.to_owned());
+    (!is_told).then(|| clue.strong_if(true).arguable_if(true).beyond_an_edit())
 }
 
 /// "or -1 if there is none", where that very statement now returns `null` or an empty optional.

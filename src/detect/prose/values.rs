@@ -267,10 +267,10 @@ fn places(token: &CodeToken, prose: &Prose) -> Vec<Range<usize>> {
     let mut runs = prose.places_of(&value);
     let spelled = words::number_name(&value).filter(|_| token.kind == TokenKind::Number && value != "1");
     runs.extend(spelled.iter().flat_map(|name| prose.places_of(name)).filter(|run| counts_something(prose, run)));
-    let grouped = words::with_thousands(&value);
-    runs.extend(prose.places_of(&grouped).into_iter().filter(|run| {
-        token.kind == TokenKind::Number && grouped != value && prose.text()[prose.bytes(run)] == grouped
-    }));
+    let grouped = (token.kind == TokenKind::Number).then(|| words::with_thousands(&value));
+    if let Some(grouped) = grouped.filter(|grouped| *grouped != value) {
+        runs.extend(prose.places_of(&grouped).into_iter().filter(|run| prose.text()[prose.bytes(run)] == grouped));
+    }
     let is_aside = |run: &Range<usize>| {
         (is_an_example(prose, run) || (token.kind == TokenKind::Number && is_of_something_else(prose, run)))
             && !follows_default(prose, run)
