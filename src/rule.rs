@@ -54,6 +54,8 @@ pub enum Rule {
     DeprecatedRemoved,
     /// `{@inheritDoc}` is left on a method that no longer overrides another.
     OverrideRemoved,
+    /// A new declaration stands between a comment and its own, or a comment is left where its own was deleted.
+    CommentDisplaced,
     /// `{@link}` or `@see` refers to a member that was renamed, changed its signature, or is gone.
     LinkBroken,
     /// The text describes a return type or a parameter type that changed.

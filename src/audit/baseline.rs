@@ -39,7 +39,15 @@ pub fn ensure_replaceable(path: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn write(report: &Report, path: &Path) -> Result<()> {
+/// Records the findings, and returns how many earlier entries it kept. `unseen` tells which files the audit did not see
+/// whole, and is absent if it saw all.
+pub fn write(report: &Report, path: &Path, unseen: Option<impl Fn(&str) -> bool>) -> Result<usize> {
+    let mut kept = Vec::new();
+    if let Some(is_unseen) = unseen.filter(|_| path.metadata().is_ok_and(|file| file.len() > 0)) {
+        let earlier: Option<Baseline> = storage::read_versioned(path, FORMAT)
+            .context("an audit of only some files or commits cannot replace a baseline that it cannot read")?;
+        kept.extend(earlier.into_iter().flat_map(|baseline| baseline.findings).filter(|entry| is_unseen(&entry.path)));
+    }
     let entries = report.findings().flat_map(|finding| {
         finding.reasons.iter().map(|reason| Entry {
             id: finding.fingerprint(reason),
@@ -49,12 +57,15 @@ pub fn write(report: &Report, path: &Path) -> Result<()> {
             rule: reason.rule.to_string(),
         })
     });
-    let baseline = Baseline { format: FORMAT, findings: entries.unique_by(|entry| entry.id.clone()).collect() };
-    storage::write_atomically(
-        path,
-        format!("{}\n", serde_json::to_string_pretty(&baseline)?).as_bytes(),
-        storage::permissions(0o644),
-    )
+    let mut findings = entries.unique_by(|entry| entry.id.clone()).collect_vec();
+    let fresh: FxHashSet<_> = findings.iter().map(|entry| &entry.id).collect();
+    kept.retain(|entry| !fresh.contains(&entry.id));
+    let count = kept.len();
+    findings.extend(kept);
+    findings.sort_by(|a, b| a.path.cmp(&b.path));
+    let text = format!("{}\n", serde_json::to_string_pretty(&Baseline { format: FORMAT, findings })?);
+    storage::write_atomically(path, text.as_bytes(), storage::permissions(0o644))?;
+    Ok(count)
 }
 
 /// Drops each finding whose every reason is in the baseline, and returns how many that was.

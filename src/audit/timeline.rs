@@ -9,12 +9,13 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::hindsight::Hindsight;
+use crate::detect::displaced::{self, Displaced};
 use crate::detect::links::{self, Break};
 use crate::detect::{Case, Fault, inline};
 use crate::engine::{Engine, FileCheck};
 use crate::git::{Commit, Origin, Repository};
 use crate::history;
-use crate::java::{self, FindClass, JavaFile, Kind, Member, Pair};
+use crate::java::{self, FindClass, JavaFile, Kind, Lineage, Member, Pair};
 use crate::javadoc::{Comment, Part, markup};
 
 /// A declaration in some version of the file.
@@ -107,12 +108,16 @@ impl<'a> Timeline<'a> {
     }
 }
 
-/// What each part says. A tag for a parameter that `today` lacks is false in any words, so only its name counts.
+/// What each part says. A tag that `today`'s header has no place for is false in any words, so only its head counts.
 fn wordings(today: Member, comment: &Comment) -> Vec<Vec<String>> {
+    let is_checked =
+        |name: &str| Lineage::of_exception(name, today.file, &|_| Vec::new()).is_some_and(|it| it.is_checked());
     let wording = |part: &Part| match (part.tag(), part.argument()) {
         (Some("param"), Some(name)) if !name.starts_with('<') && today.parameters.iter().all(|p| p.name != name) => {
             vec![format!("@param {name}")]
         }
+        (Some("throws"), Some(name)) if today.throws.is_empty() && is_checked(name) => vec![format!("@throws {name}")],
+        (Some("return"), _) if today.returns().is_none() => vec!["@return".to_owned()],
         _ => markup::wording(&part.text),
     };
     comment.parts.iter().map(wording).collect()
@@ -122,6 +127,8 @@ pub struct Past<'a> {
     timelines: Vec<Timeline<'a>>,
     /// As they stand against today's file.
     pub breaks: Vec<Break>,
+    /// The comments that are still out of their place.
+    displaced: Vec<Displaced<'a>>,
 }
 
 impl<'a> Past<'a> {
@@ -147,7 +154,7 @@ impl<'a> Past<'a> {
             .map(start)
             .filter(Timeline::is_open)
             .collect_vec();
-        let mut past = Self { timelines: Vec::new(), breaks: Vec::new() };
+        let mut past = Self { timelines: Vec::new(), breaks: Vec::new(), displaced: Vec::new() };
         let (mut blobs, mut newer) = (repository.blobs(), None::<Rc<JavaFile>>);
         // The commits since `newer` whose earlier version does not parse, with that version.
         let mut unparsed = Vec::new();
@@ -173,6 +180,14 @@ impl<'a> Past<'a> {
                 let earlier =
                     |pair: &Pair| Some((pair.old.qualified_name(), names.get(&pair.new.qualified_name())?.clone()));
                 names = pairs.iter().filter(|pair| pair.old.is_type()).filter_map(earlier).collect();
+            }
+            if with_comments {
+                past.note_displaced(
+                    displaced::check(&older, newer.as_deref().unwrap_or(today), &pairs),
+                    &older,
+                    today,
+                    commit,
+                );
             }
             let by_new: FxHashMap<usize, Pair> = pairs.iter().map(|pair| (pair.new.index, *pair)).collect();
             for timeline in &mut open {
@@ -201,8 +216,23 @@ impl<'a> Past<'a> {
         Ok(past)
     }
 
+    /// Keeps those of the comments that a commit displaced in `older` which nobody has put right since.
+    fn note_displaced(&mut self, then: Vec<Displaced>, older: &JavaFile, today: &'a JavaFile, commit: &Commit) {
+        if then.is_empty() {
+            return;
+        }
+        for mut now in displaced::check(older, today, &java::pair(older, today)) {
+            let is_known = self.displaced.iter().any(|other| other.comment == now.comment);
+            if !is_known && then.iter().any(|other| other.text() == now.text()) {
+                now.fault.origin = Some(commit.origin(String::new()));
+                self.displaced.push(now);
+            }
+        }
+    }
+
     /// Checks today's comments against the code that they were written for.
     pub fn check(&self, engine: &Engine, hindsight: &Hindsight, check: &mut FileCheck) -> Result<()> {
+        check.add_displaced(self.displaced.iter().cloned());
         for timeline in &self.timelines {
             let found = timeline.diagnose(engine, hindsight, check.classes)?;
             if !hindsight.overlooks(found.iter().flat_map(|(_, faults)| faults)) {

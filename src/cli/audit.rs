@@ -1,6 +1,6 @@
 //! `docmend audit`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -9,7 +9,7 @@ use super::{Exit, output};
 use crate::audit::{self, baseline};
 use crate::engine::Patience;
 use crate::report::Format;
-use crate::report::terminal::Advice;
+use crate::report::terminal::{self, Advice};
 use crate::settings::Overrides;
 use crate::words::counted;
 
@@ -46,8 +46,14 @@ pub fn run(args: &Args) -> Result<Exit> {
     let mut report = audit::audit(&engine, &repository, |file| file.is_within(&paths), args.since.clone())?;
 
     if let Some(path) = &args.write_baseline {
-        baseline::write(&report, path)?;
+        let is_cut_short = repository.is_shallow || args.since.is_some();
+        let is_unseen = |file: &str| is_cut_short || !paths.iter().any(|path| Path::new(file).starts_with(path));
+        let kept = baseline::write(&report, path, (is_cut_short || !paths.is_empty()).then_some(is_unseen))?;
         anstream::println!("Recorded {} in {}.", counted(report.findings().count(), "finding"), path.display());
+        let kept = (kept > 0)
+            .then(|| format!("the baseline keeps {} that this audit could not see", counted(kept, "earlier entry")));
+        report.notes.extend(kept);
+        terminal::write_notes(&mut anstream::stderr(), &report)?;
         return Ok(Exit::Clean);
     }
     if let Some(path) = &args.baseline {

@@ -1,7 +1,9 @@
 //! `docmend doctor`
 
+use std::path::PathBuf;
+
 use anstream::println;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Exit;
 use crate::engine::{Engine, Patience};
@@ -33,7 +35,10 @@ pub fn run(args: &Args) -> Result<Exit> {
             let files = [Some(repository.root.join(settings::REPOSITORY_FILE)), settings::user_file_path()];
             let read: Vec<_> =
                 files.iter().flatten().filter(|path| path.exists()).map(|path| path.display().to_string()).collect();
-            tell("settings", Ok(if read.is_empty() { "the defaults".to_owned() } else { read.join(" and ") }));
+            let read = if read.is_empty() { "the defaults".to_owned() } else { read.join(" and ") };
+            let missing = std::env::var_os("DOCMEND_CONFIG").map(PathBuf::from).filter(|path| !path.exists());
+            let missing = missing.map(|path| anyhow!("DOCMEND_CONFIG names {}, which does not exist", path.display()));
+            tell("settings", missing.map_or(Ok(read), Err));
             let endpoint = settings.llm.clone();
             let engine = Engine::new(settings, Patience::Interactive, Learned::NOTHING);
             tell("models", models(&engine));

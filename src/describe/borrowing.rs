@@ -2,14 +2,16 @@
 
 use itertools::Itertools;
 
-use super::Method;
 use super::signs::overlap;
+use super::{Method, template};
 use crate::javadoc::{markup, references};
 use crate::{diff, words};
 
 /// Stems that state no fact about a method.
 const IDLE: &str = "all been check construct constructor create current given has instance method object provided set \
     specified supplied true use used using value whether";
+const ACCESSORS: &[&str] = &["get", "is", "has", "set", "with"];
+const PREPOSITIONS: &[&str] = &[" to ", " into ", " onto ", " from "];
 /// Methods of one class whose code is this alike do the same to different things.
 const PARALLEL: f32 = 0.75;
 
@@ -30,9 +32,12 @@ impl Method {
                 && name != other.class
         };
         // A summary often has a synonym for the verb, so only the verbs themselves show whether the deed is the same.
-        // A getter's still suits its setter once the first word is changed.
+        // A getter's still suits its setter once the first word is changed. Other verbs have their own prepositions.
+        let keeps_a_preposition = PREPOSITIONS.iter().any(|word| summary.contains(word) && text.contains(word));
+        let are_accessors = [self, other].iter().all(|method| ACCESSORS.contains(&method.verb.as_str()));
         let is_counterpart = self.home == other.home
             && self.noun == other.noun
+            && (are_accessors || (template::is_verb(&other.verb) && !keeps_a_preposition))
             && text.split(' ').next() != summary.split(' ').next()
             && !said.iter().any(|stem| ["true", "null"].contains(&&**stem));
         (self.verb != other.verb && !is_counterpart)
@@ -52,7 +57,10 @@ impl Method {
     pub fn is_unfounded_for(&self, other: &Self, text: &str) -> bool {
         let is_at_home = self.home == other.home;
         let is_kin = is_at_home || overlap(&words::stems(&self.class), &words::stems(&other.class)) >= 0.5;
-        let takes_as_much = self.verb != other.verb || self.parameters.len() <= other.parameters.len();
+        // "Creates an empty cart" tells what comes of giving it nothing.
+        let is_by_default = self.verb == "new" && self.parameters.is_empty() && !other.parameters.is_empty();
+        let takes_as_much =
+            self.verb != other.verb || (self.parameters.len() <= other.parameters.len() && !is_by_default);
         let is_same_thing = self.noun == other.noun && takes_as_much && (is_kin || words::spans(&self.noun).len() > 1);
         // All plain accessors are alike.
         let is_parallel = is_at_home
@@ -111,6 +119,24 @@ mod tests {
         assert!(getter.is_foreign_to(&setter, summary, summary));
         assert!(getter.is_foreign_to(&other, summary, "Sets the tilt in degrees."));
         assert!(getter.is_foreign_to(&setter, "Gets the angle, or null.", "Sets the angle, or null."));
+    }
+
+    #[test]
+    fn another_verb_must_be_one_and_cannot_keep_the_direction() {
+        let [add, remove, find, last] =
+            methods("class Rack { void addPot(Pot p) {} void removePot(Pot p) {} Pot findPot() {} Pot lastPot() {} }");
+        let summary = "Adds a pot to the rack.";
+        assert!(!add.is_foreign_to(&remove, summary, "Removes a pot from the rack."));
+        assert!(add.is_foreign_to(&find, summary, "Finds a pot to the rack."));
+        assert!(!add.is_foreign_to(&find, "Adds a pot.", "Finds a pot."));
+        assert!(add.is_foreign_to(&last, "Adds a pot.", "Lasts a pot."));
+    }
+
+    #[test]
+    fn what_comes_of_no_arguments_does_not_carry_over() {
+        let [bare, filled] = methods("class Rack { Rack() {} Rack(List<Pot> pots) { this.pots = pots; } }");
+        assert!(bare.is_unfounded_for(&filled, "Creates an empty rack."));
+        assert!(!bare.is_unfounded_for(&filled, "Creates a rack."));
     }
 
     fn methods<const N: usize>(source: &str) -> [Method; N] {

@@ -59,8 +59,9 @@ pub fn write(member: Member, summary: &str, habits: Habits, wordings: &Wordings,
     // `c` says less than `Connection`, but `x` more than `int`, and `id` more than `K`.
     let is_telling =
         |p: &Parameter| p.name.len() > 2 || p.name == "id" || p.ty.len() < 3 || Shape::of(&p.ty) == Shape::Number;
-    let set = summary.strip_prefix("Sets ").filter(|rest| rest.starts_with("whether ") && member.parameters.len() == 1);
+    let set = summary.strip_prefix("Sets ").filter(|_| member.parameters.len() == 1);
     let plainly = |p: &Parameter| {
+        let set = set.filter(|rest| rest.starts_with("whether ") || (rest.starts_with("the ") && p.name.len() < 3));
         set.map(|rest| rest.trim_end_matches('.').to_owned()).or(the(if is_telling(p) { &p.name } else { &p.ty }))
     };
     let parameters = member.parameters.iter().map(|p| tag(format!("@param {}", p.name), plainly(p)));

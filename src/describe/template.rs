@@ -72,12 +72,21 @@ impl Frames {
             ("is" | "has" | "can", Some("boolean")) => format!("Returns whether this {class} {} {noun}.", method.verb),
             ("to" | "as", Some(_)) => format!("Returns this {class} as {} {noun}.", words::article(&noun)),
             ("create" | "build" | "make", Some(_)) => format!("Creates {} {noun}.", words::article(&noun)),
-            (verb, _) if VERBS.split(' ').any(|known| known == verb) => {
+            (verb, _) if takes_a_noun(verb) => {
                 format!("{} the {noun}.", words::capitalize(&words::plural(verb)))
             }
             _ => return None,
         })
     }
+}
+
+fn takes_a_noun(verb: &str) -> bool {
+    VERBS.split(' ').any(|known| known == verb)
+}
+
+/// Whether a name's first word can start a sentence, as `last`, `of` and `main` cannot.
+pub fn is_verb(word: &str) -> bool {
+    takes_a_noun(word) || ["get", "create", "build", "make", "put"].contains(&word)
 }
 
 const NOT_VERBS: &[&str] = &["A", "An", "False", "If", "The", "This", "True", "When", "Whether"];

@@ -2,6 +2,7 @@
 
 pub mod defaults;
 mod deprecated;
+pub mod displaced;
 mod inherited;
 pub mod inline;
 pub mod learned;

@@ -1,10 +1,12 @@
 //! `@param` tags against the parameters and type parameters.
 
 use super::{Case, Fault, Need, Rule, prose};
-use crate::java::{CodeToken, Kind, ListChange, Parameter, Role, Successor};
+use crate::java::{CodeToken, Kind, ListChange, Parameter, Role, Shape, Successor};
 use crate::javadoc::{Edit, Prose, mentions};
 use crate::propose::editor;
 use crate::words;
+
+const ASPECTS: &[&str] = &["content", "count", "email", "format", "height", "length", "size", "type", "width"];
 
 /// One of the two lists that `@param` documents.
 struct List<'a> {
@@ -75,8 +77,9 @@ impl List<'_> {
                     || prose::clues(&case.change, &prose, &|_| true)
                         .iter()
                         .any(|clue| clue.is_strong && clue.rule == Rule::StaleType);
-                let fault =
-                    fault.suggesting([rename].into_iter().chain(self.mentions(case, name, new))).safe_if(!is_false_too);
+                let fault = fault
+                    .suggesting([rename].into_iter().chain(self.mentions(case, name, new)))
+                    .safe_if(!is_false_too && !self.may_name_an_aspect(case, name, new, &prose));
                 let echoes_old_name =
                     is_false_too || words::stems(name).iter().any(|stem| prose.has(stem) && !kept.contains(stem));
                 Some(if echoes_old_name && !self.is_types { fault.needing(Need::Rewording(tag)) } else { fault })
@@ -102,6 +105,15 @@ impl List<'_> {
                 Some(fault.suggesting([Edit::Remove { part: tag }]).safe_if(nothing_to_inherit))
             }
         }
+    }
+
+    /// A `pageSize` is no `page`, unless a body or the description shows that it always was the size.
+    fn may_name_an_aspect(&self, case: &Case, old: &str, new: &str, description: &Prose) -> bool {
+        let is_aspect = |last: &String| ASPECTS.contains(&last.as_str()) && !description.has(last);
+        let is_plain = |p: &Parameter| p.name == new && matches!(Shape::of(&p.ty), Shape::Number | Shape::Text);
+        case.change.pair.new.body.len() <= 2
+            && self.new.iter().any(is_plain)
+            && words::stems(new).strip_prefix(&words::stems(old)[..]).and_then(<[_]>::last).is_some_and(is_aspect)
     }
 
     /// Renames the parameter where the text mentions it as code.

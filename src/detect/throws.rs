@@ -20,7 +20,7 @@ pub fn check(case: &Case) -> Vec<Fault> {
     let mut declared: Vec<_> = new.throws.iter().map(|ty| erase(ty)).filter(is_news).collect();
     let (old_thrown, new_thrown) = (change.old.thrown(), change.new.thrown());
 
-    let (mut faults, mut successors) = (Vec::new(), FxHashMap::default());
+    let (mut faults, mut outdated, mut successors) = (Vec::new(), Vec::new(), FxHashMap::default());
     for (index, tag) in case.comment.tags("throws") {
         let Some(spelling) = tag.argument() else { continue };
         let name = erase(spelling);
@@ -44,7 +44,12 @@ pub fn check(case: &Case) -> Vec<Fault> {
         // Several tags for one exception share its fate.
         let successor =
             successors.entry(name).or_insert_with(|| swapped.or(wrapper).or_else(|| declared.first().cloned()));
-        if let Some(fault) = left_behind(case, (index, tag), spelling, successor.as_deref(), was_thrown) {
+        if let Some(mut fault) = left_behind(case, (index, tag), spelling, successor.as_deref(), was_thrown) {
+            // Where one exception gave way to several, the causes that it lists are shared among them.
+            if fault.rule == Rule::ThrowsReplaced && declared.len() > 1 && tag.description().contains(" or ") {
+                fault.edits.clear();
+            }
+            outdated.push(erase(spelling));
             declared.retain(|other| fault.rule != Rule::ThrowsReplaced || Some(other) != successor.as_ref());
             faults.push(fault);
         }
@@ -61,7 +66,7 @@ pub fn check(case: &Case) -> Vec<Fault> {
         // A tag for a subclass or a superclass already tells the reader.
         let is_related = |name: &String| {
             let descends = |a: &str, b: &str| change.is_a(a, b, new.file);
-            documented.iter().any(|other| descends(name, other) || descends(other, name))
+            documented.iter().any(|other| !outdated.contains(other) && (descends(name, other) || descends(other, name)))
         };
         faults.extend(declared.into_iter().filter(|name| !is_related(name)).map(|name| {
             let fault =

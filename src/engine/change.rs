@@ -1,10 +1,13 @@
 //! Checks all files of one change, in parallel.
 
 use anyhow::Result;
+use bstr::ByteSlice;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::referrers::{Referrers, Searched};
 use super::{Engine, FileCheck, Sources, Surroundings};
+use crate::detect::displaced;
 use crate::detect::links::classes::{self, ClassLinks};
 use crate::detect::links::{self, Links, Lost};
 use crate::finding::{FileReport, Report, Skipped, display_path};
@@ -30,7 +33,33 @@ impl<'a> Change<'a> {
     pub fn of(repository: &'a Repository, scope: &'a Scope) -> Result<Self> {
         let (deleted, files) =
             repository.changed_files(scope)?.into_iter().partition(|file| file.new == Version::Absent);
-        Ok(Self { files, deleted, repository: Some((repository, scope)) })
+        let mut change = Self { files, deleted, repository: Some((repository, scope)) };
+        change.pair_renamed_classes();
+        Ok(change)
+    }
+
+    /// git sees no rename in a small file, where the class's name is in most lines.
+    fn pair_renamed_classes(&mut self) {
+        let folders: FxHashSet<_> = self.deleted.iter().map(|file| file.path.parent()).collect();
+        let nameless = |file: &ChangedFile, version: &Version| {
+            let content = self.read(version).ok().filter(|_| file.merged.is_empty())?;
+            Some((file.path.parent()?.to_owned(), content.replace(file.class()?, "")))
+        };
+        let is_added = |file: &ChangedFile| file.old == Version::Absent && folders.contains(&file.path.parent());
+        let added = self.files.iter().positions(is_added);
+        let added = added.filter_map(|at| Some((nameless(&self.files[at], &self.files[at].new)?, at))).into_group_map();
+        if added.is_empty() {
+            return;
+        }
+        let deleted = self.deleted.iter().filter_map(|file| Some((nameless(file, &file.old)?, file.clone())));
+        let mut paired = FxHashSet::default();
+        for (content, files) in deleted.into_group_map() {
+            if let ([gone], Some(&[at])) = (&files[..], added.get(&content).map(Vec::as_slice)) {
+                (self.files[at].old_path, self.files[at].old) = (gone.path.clone(), gone.old.clone());
+                paired.insert(gone.path.clone());
+            }
+        }
+        self.deleted.retain(|file| !paired.contains(&file.path));
     }
 
     pub fn read(&self, version: &Version) -> Result<Vec<u8>> {
@@ -151,6 +180,7 @@ impl Engine {
         let pairs = java::pair(old, new);
         pairs.iter().try_for_each(|&pair| check.add_change(pair))?;
         check.add_changed_values(&pairs);
+        check.add_displaced(displaced::check(old, new, &pairs));
         let lost = Lost { members: links::breaks(old, &pairs), classes: classes::lost(old, new, &pairs) };
         check.add_renamed_members(&pairs, &lost.members);
         check.add_links(&Links::new(lost.members.iter().chain(&foreign.members)));

@@ -8,6 +8,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::Engine;
+use crate::detect::displaced::Displaced;
 use crate::detect::links::{Break, Links, classes::ClassLinks, mentions};
 use crate::detect::{Case, Fault, defaults, inline};
 use crate::finding::{Finding, Reason, Repair};
@@ -15,6 +16,7 @@ use crate::git::Origin;
 use crate::java::{CodeChange, FindClass, JavaFile, Member, Pair};
 use crate::javadoc::{Comment, Edit, Style};
 use crate::propose::wording::{FindNeighbours, Wordings};
+use crate::rule::Rule;
 use crate::text::LineIndex;
 
 /// The repository around a file. Both are asked only when a comment is in doubt.
@@ -39,7 +41,8 @@ pub struct FileCheck<'a> {
 pub struct Faults {
     /// By the declaration's index: each fault of its doc comment, with the edits that need judgement.
     docs: BTreeMap<usize, Vec<(Fault, Vec<Edit>)>>,
-    inline: Vec<Finding>,
+    /// Those about any other comment: one in a body, or one that is out of its place.
+    loose: Vec<Finding>,
 }
 
 impl<'a> FileCheck<'a> {
@@ -88,18 +91,26 @@ impl<'a> FileCheck<'a> {
         for found in inline::check(&CodeChange::new(pair)) {
             let is_new = self
                 .faults
-                .inline
+                .loose
                 .iter()
                 .rev()
                 .take_while(|other| other.member == pair.new.index)
                 .all(|other| other.range != found.comment.range());
             if is_new && !self.engine.checks.disabled.contains(&found.fault.rule) {
                 let suggestion = Some(Repair { text: found.text, edits: Vec::new() });
-                self.faults.inline.push(Finding {
+                self.faults.loose.push(Finding {
                     suggestion,
                     origin: origin.clone(),
                     ..self.finding(pair.new, found.comment.range(), &[(found.fault, Vec::new())])
                 });
+            }
+        }
+    }
+
+    pub fn add_displaced<'d>(&mut self, displaced: impl IntoIterator<Item = Displaced<'d>>) {
+        for Displaced { holder, comment, fault } in displaced {
+            if self.covers(holder) && !self.engine.checks.disabled.contains(&fault.rule) {
+                self.faults.loose.push(self.finding(holder, comment, &[(fault, Vec::new())]));
             }
         }
     }
@@ -125,7 +136,11 @@ impl<'a> FileCheck<'a> {
     }
 
     pub fn add_links(&mut self, links: &Links) {
-        self.add_references(|doc| links.may_affect(doc.as_bytes()), |member, comment| links.faults(member, comment));
+        let classes = self.classes;
+        self.add_references(
+            |doc| links.may_affect(doc.as_bytes()),
+            |member, comment| links.faults(member, comment, classes),
+        );
     }
 
     /// `before` is the file at the time when the classes were lost, if that is known.
@@ -159,18 +174,18 @@ impl<'a> FileCheck<'a> {
             other.faults.docs.iter().flat_map(|(&member, faults)| {
                 faults.iter().map(move |(fault, _)| key(other.file, member, &fault.message))
             });
-        let inline = other.faults.inline.iter().map(|found| key(other.file, found.member, &found.reasons[0].message));
-        let theirs: rustc_hash::FxHashSet<_> = theirs.chain(inline).collect();
+        let loose = other.faults.loose.iter().map(|found| key(other.file, found.member, &found.reasons[0].message));
+        let theirs: rustc_hash::FxHashSet<_> = theirs.chain(loose).collect();
         for (&member, faults) in &mut self.faults.docs {
             faults.retain(|(fault, _)| !theirs.contains(&key(self.file, member, &fault.message)));
         }
-        self.faults.inline.retain(|found| !theirs.contains(&key(self.file, found.member, &found.reasons[0].message)));
+        self.faults.loose.retain(|found| !theirs.contains(&key(self.file, found.member, &found.reasons[0].message)));
     }
 
     /// In the order of their comments.
     pub fn findings(mut self) -> Vec<Finding> {
         let style = OnceCell::new();
-        let inline = std::mem::take(&mut self.faults.inline);
+        let loose = std::mem::take(&mut self.faults.loose);
         let finding = |(&index, faults): (&usize, &Vec<(Fault, Vec<Edit>)>)| {
             let member = Member { file: self.file, index };
             let comment = member.comment().filter(|_| !faults.is_empty())?;
@@ -188,13 +203,13 @@ impl<'a> FileCheck<'a> {
             let focus = parts.flat_map(|part| comment.lines_of(part)).sorted().dedup().collect();
             Some(Finding { fix: repair(safe.collect()), suggestion: repair(all.collect()), focus, ..finding })
         };
-        self.faults.docs.iter().filter_map(finding).chain(inline).sorted_by_key(|finding| finding.range.start).collect()
+        self.faults.docs.iter().filter_map(finding).chain(loose).sorted_by_key(|finding| finding.range.start).collect()
     }
 
     fn finding(&self, member: Member, range: Range<usize>, faults: &[(Fault, Vec<Edit>)]) -> Finding {
         let lines = self.lines.get_or_init(|| LineIndex::new(&self.file.text));
         let reason = |(fault, supplied): &(Fault, Vec<Edit>)| {
-            let has_repair = !fault.edits.is_empty() || !supplied.is_empty() || member.doc.as_ref() != Some(&range);
+            let has_repair = !fault.edits.is_empty() || !supplied.is_empty() || fault.rule == Rule::InlineName;
             Reason {
                 rule: fault.rule,
                 message: fault.message.clone(),

@@ -73,10 +73,10 @@ impl Engine {
         let part = &case.comment.parts[index];
         let subject = Subject::new(&case.change, part);
         let vetting = Vetting::new(&case.change, &subject.prose, argument);
-        let (repair, edits) = (vetting.repair(), |text: &str| Edit::rewrite(index, &part.text, text));
+        let edits = |text: &str| Edit::rewrite(index, &part.text, text);
         // The editor knows neither arithmetic nor opposites; only an LLM can do better than a swap's own repair.
-        let exact = repair.as_ref().filter(|_| vetting.clue.as_ref().is_some_and(|clue| clue.is_swap));
-        if let (Some(text), None) = (exact, &self.llm) {
+        let exact = vetting.exact_repair();
+        if let (Some(text), None) = (&exact, &self.llm) {
             return Ok(Supply::Edits(edits(text)));
         }
         let rewording = self.reword(&subject, &[])?;
@@ -96,7 +96,7 @@ impl Engine {
         let offered =
             self.gate.offer(&sound, vetting.clue.as_ref().filter(|clue| clue.is_strong)).filter(|best| !is_blind(best));
         let offered = offered.filter(|best| best.is_given || exact.is_none()).map(|best| &best.text);
-        let text = offered.cloned().or(repair).or_else(|| vetting.last_resort());
+        let text = offered.cloned().or_else(|| vetting.repair()).or_else(|| vetting.last_resort());
         Ok(Supply::Edits(text.map_or_default(|text| edits(&text))))
     }
 }

@@ -16,6 +16,7 @@ pub use change::Change;
 pub use file::{Faults, FileCheck, Surroundings};
 pub use gate::{Gate, SHOWN};
 pub use sources::Sources;
+use vetting::Vetting;
 
 use crate::examples::{Examples, Learned};
 use crate::models::Models;
@@ -79,6 +80,11 @@ impl Engine {
         let answers = self.ask(subject)?;
         let ranked = rank::rank(&self.models, subject, &[given, &answers.texts].concat())?;
         Ok(Rewording { ranked, is_disputed: answers.unchanged > answers.texts.len() })
+    }
+
+    /// The new text, where the code shows which one name or value must go in. The editor knows no arithmetic.
+    pub fn exact_repair(subject: &Subject) -> Option<String> {
+        Vetting::new(subject.change, &subject.prose, None).exact_repair()
     }
 
     /// The LLM's answers; none without one.

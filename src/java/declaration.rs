@@ -6,6 +6,7 @@ use std::ops::{Deref, Range};
 use itertools::Itertools;
 use serde::Deserialize;
 
+use super::outline::nearest_doc;
 use super::{JavaFile, Token};
 use crate::javadoc::Comment;
 use crate::text;
@@ -89,6 +90,11 @@ impl Declaration {
 
     pub fn is_type(&self) -> bool {
         matches!(self.kind, Kind::Type | Kind::Record)
+    }
+
+    /// Whether it is the class of a compact source file, which has no name for a link to use.
+    pub fn is_implicit_class(&self) -> bool {
+        self.kind == Kind::Type && self.name.is_empty()
     }
 
     pub fn is_enum_constant(&self) -> bool {
@@ -264,6 +270,13 @@ impl<'a> Member<'a> {
 
     pub fn doc_text(self) -> Option<&'a str> {
         self.doc.clone().map(|range| &self.file.text[range])
+    }
+
+    /// Its doc comment, and then those above that which document nothing.
+    pub fn docs_above(self) -> impl Iterator<Item = Range<usize>> {
+        let start = self.tokens.start.checked_sub(1).map_or(0, |at| self.file.tokens[at].range().end);
+        let above = move |doc: &Range<usize>| nearest_doc(&self.file.text, self.file.comments_within(start..doc.start));
+        std::iter::successors(self.doc.clone(), above)
     }
 
     pub fn comment(self) -> Option<Comment> {

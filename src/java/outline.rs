@@ -23,7 +23,8 @@ impl Outline {
     pub fn read(file: &JavaFile, docs: &[Token], skeleton: &Skeleton, root: Node) -> Self {
         let reader = Reader { file, skeleton };
         let mut outline = Self::default();
-        let mut pending = vec![(root, None, "")];
+        outline.declarations.extend(reader.implicit_class(root));
+        let mut pending = vec![(root, outline.declarations.first().map(|_| 0), "")];
         while let Some((node, mut parent, container)) = pending.pop() {
             let kind = node.kind();
             match kind {
@@ -123,6 +124,17 @@ impl Reader<'_> {
         Some(declaration)
     }
 
+    /// The class around all that a compact source file declares.
+    fn implicit_class(&self, root: Node) -> Option<Declaration> {
+        children(root).iter().any(|node| node.kind() == "method_declaration").then(|| Declaration {
+            kind: Kind::Type,
+            visibility: Visibility::Public,
+            tokens: 0..self.file.tokens.len(),
+            body: 0..self.file.tokens.len(),
+            ..Declaration::default()
+        })
+    }
+
     /// What the node declares: nothing, one thing, or several fields.
     fn declarations(&self, node: Node, around: Option<(usize, &Declaration)>, container: &str) -> Vec<Declaration> {
         let kind = match node.kind() {
@@ -133,6 +145,7 @@ impl Reader<'_> {
                 Kind::Type
             }
             "field_declaration" | "constant_declaration" | "enum_constant" => Kind::Field,
+            "local_variable_declaration" if container == "program" => Kind::Field,
             _ => return Vec::new(),
         };
         let open_to_all = matches!(container, "interface_body" | "annotation_type_body" | "enum_body");
@@ -255,7 +268,7 @@ fn skip_annotation<'a>(tokens: &mut std::iter::Peekable<impl Iterator<Item = &'a
 }
 
 /// The last doc comment among those before a declaration. `///` lines form one until a line without them.
-fn nearest_doc(source: &str, comments: &[Token]) -> Option<Range<usize>> {
+pub(super) fn nearest_doc(source: &str, comments: &[Token]) -> Option<Range<usize>> {
     let is_markdown = |comment: &Token| {
         let start = comment.range().start;
         let starts_line =

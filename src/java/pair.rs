@@ -96,8 +96,9 @@ pub fn pair<'a>(old: &'a JavaFile, new: &'a JavaFile) -> Vec<Pair<'a>> {
     // A class became a record, or the reverse.
     pairing.by_key(|member| member.is_type().then(|| member.qualified_name()), OnlyUnique);
     // A file's class, renamed with it.
-    let is_top = |member: &Member| member.kind == Kind::Type && member.parent.is_none();
-    pairing.by_key(|member| is_top(&member).then(|| member.supertypes.clone()), OnlyUnique);
+    let is_top = |member: &Member| member.is_type() && member.parent.is_none();
+    let header = |member: Member| (member.kind, member.supertypes.clone(), member.parameters.clone());
+    pairing.by_key(|member| is_top(&member).then(|| header(member)), OnlyUnique);
     pairing.pairs.sort_by_key(|pair| pair.new.index);
     pairing.pairs
 }
@@ -178,9 +179,32 @@ impl<'a> Pairing<'a> {
     }
 }
 
+/// How far into its class it is declared.
+fn place(member: Member) -> Option<usize> {
+    member.parent.map(|class| member.index - class)
+}
+
+/// A method in the same place with the same code, but for its name and other names that gave way to new ones.
+fn is_renamed_method(Pair { old, new }: Pair) -> bool {
+    let is_parameter = |member: Member, name: &str| member.parameters.iter().any(|p| p.name == name);
+    let is_alike = |(was, is): (&str, &str)| {
+        was == is
+            || (was == old.name && is == new.name)
+            || (is_parameter(old, was) && is_parameter(new, is))
+            || (old.file.uses(was) && new.file.uses(is) && !new.file.uses(was) && !old.file.uses(is))
+    };
+    old.kind == Kind::Method
+        && (&old.owner, place(old), old.tokens.len()) == (&new.owner, place(new), new.tokens.len())
+        && (&old.result, old.doc_text()) == (&new.result, new.doc_text())
+        && old.erased_parameters() == new.erased_parameters()
+        // Any two without a body or parameters look alike.
+        && (old.body.len() > 2 || !old.parameters.is_empty())
+        && !words::are_opposed(&old.name, &new.name)
+        && old.code().zip(new.code()).all(is_alike)
+}
+
 /// A field in the same place with the same uses, or a constant there with the same comment, arguments or value.
 fn is_renamed_field(pair @ Pair { old, new }: Pair) -> bool {
-    let place = |member: Member| member.parent.map(|class| member.index - class);
     if old.kind != Kind::Field || place(old) != place(new) {
         return false;
     }
@@ -209,6 +233,7 @@ fn likeness(pair: Pair) -> Option<f32> {
     let is_same = match (doc, body) {
         _ if name == 1.0 && (same_owner || !new.file.uses(simple_name(&old.owner))) => true,
         (Some(doc), _) if doc >= 0.8 => true,
+        _ if is_renamed_method(pair) => true,
         (Some(doc), None) => doc >= 0.6 && name > 0.0,
         (_, Some(body)) => body >= 0.85 || (body >= 0.6 && doc.unwrap_or(name) >= 0.5),
         (None, None) if !same_owner || header < 1.0 => false,

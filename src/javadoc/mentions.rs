@@ -13,7 +13,7 @@ use crate::words;
 const NAME_SPANS: &[(&str, &str)] = &[("<i>", "</i>"), ("<em>", "</em>"), ("<b>", "</b>"), ("'", "'"), ("\"", "\"")];
 /// Things that often share a parameter's name, and keep theirs: "the `limit` query parameter".
 const NAMESAKES: &[&str] =
-    &["field", "property", "header", "column", "attribute", "query parameter", "request parameter"];
+    &["field", "property", "header", "column", "attribute", "claim", "cookie", "query parameter", "request parameter"];
 /// "A `label` element" is markup, where "the `first` element" may be the argument.
 const MARKUP: &[&str] = &["element", "tag"];
 const SQL: &[&str] = &["SELECT", "FROM", "WHERE", "UPDATE", "SET", "INSERT", "INTO", "DELETE", "ORDER", "BY"];
@@ -34,6 +34,7 @@ pub fn of_variable(text: &str, name: &str, code_has: impl Fn(&str) -> bool) -> V
             Some(span) => {
                 text[span.start..range.start].matches('"').count() % 2 == 1
                     || (before.ends_with('\'') && after.starts_with('\''))
+                    || (introduces_a_namesake(without_opener(before)) && code_has(&format!("\"{name}\"")))
             }
             None => before
                 .strip_suffix('"')

@@ -36,6 +36,12 @@ impl<'a> Prose<'a> {
         self.stems.iter().any(|other| other == stem)
     }
 
+    /// The first word with this stem, for a message to quote: "DNS" for `dn`. Only an acronym keeps its capitals.
+    pub fn spelling(&self, stem: &str) -> String {
+        let word = self.stems.iter().position(|other| other == stem).map_or(stem, |at| self.word(at));
+        if word.contains(char::is_lowercase) { word.to_lowercase() } else { word.to_owned() }
+    }
+
     /// Whether a literal such as `-1` stands apart from other words.
     pub fn states(&self, value: &str) -> bool {
         let text = self.text();

@@ -106,6 +106,11 @@ pub fn is_filler(word: &str) -> bool {
     FILLERS.binary_search(&word).is_ok()
 }
 
+/// "Silently", but not "supply" or "family".
+pub fn is_adverb(word: &str) -> bool {
+    ["tly", "lly", "ely", "sly", "kly", "dly"].iter().any(|end| word.ends_with(end))
+}
+
 /// Whether a name can only be code, wherever it stands: `maxSize` and `MAX_SIZE`, but not `size` or `Size`.
 pub fn looks_like_code(name: &str) -> bool {
     name.contains('_') || (name.contains(char::is_lowercase) && spans(name).len() > 1)

@@ -39,6 +39,12 @@ impl Unit {
         Self { spellings, quantity, scale }
     }
 
+    /// The largest unit of the same quantity, up to this one, of which there is at least one in `size`.
+    pub fn within(&'static self, size: u64) -> &'static Self {
+        let fits = |unit: &&Self| unit.quantity == self.quantity && unit.scale <= size.min(self.scale);
+        UNITS.iter().rfind(fits).unwrap_or(self)
+    }
+
     /// In the singular.
     pub fn name(&self) -> &'static str {
         self.spellings.split(' ').next().unwrap_or_default()

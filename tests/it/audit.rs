@@ -297,3 +297,71 @@ fn a_namesake_with_no_member_in_common_is_not_the_class_that_moved() {
     repo.commit("shipping/Config.java", "package shipping;\npublic class Config { String port; }\n");
     assert!(!repo.sh("docmend audit").stdout.contains("shipping.Config"));
 }
+
+#[test]
+fn an_audit_of_some_files_or_commits_keeps_the_rest_of_a_baseline() {
+    let repo = Repo::new();
+    for version in [before(), stale()] {
+        repo.write("core/Pool.java", &version);
+        repo.commit("web/Pool.java", &version);
+    }
+    repo.sh("docmend audit --write-baseline b.json").exits(0);
+    let whole = repo.read("b.json");
+    for line in [
+        "docmend audit web --write-baseline b.json",
+        "docmend audit --since 2999-01-01 --write-baseline b.json",
+        "git clone -q --depth 1 file://$PWD shallow && cd shallow && docmend audit --write-baseline ../b.json",
+    ] {
+        repo.sh(line).exits(0).says("this audit could not see");
+        assert_eq!(repo.read("b.json"), whole, "{line}");
+    }
+    repo.write("web/Pool.java", mended());
+    repo.sh("git commit -qm mend web && docmend audit web --write-baseline b.json").exits(0);
+    assert!(repo.read("b.json").contains("core/") && !repo.read("b.json").contains("web/"));
+    repo.write("b.json", format!("<<<<<<< ours\n{whole}"));
+    repo.sh("docmend audit web --write-baseline b.json").exits(2).says("cannot replace");
+}
+
+#[test]
+fn mending_a_typo_does_not_excuse_a_tag_that_has_no_place() {
+    for (tag, header, rule) in [
+        ("@return", "boolean shut()", "return-removed"),
+        ("@throws IOException", "void shut() throws IOException", "throws-removed"),
+    ] {
+        let repo = Repo::new();
+        for (text, header) in [("if it jamms", header), ("if it jamms", "void shut()"), ("if it jams", "void shut()")] {
+            repo.commit("Door.java", format!("interface Door {{\n/** {tag} {text} */\n{header};\n}}\n"));
+        }
+        assert_eq!(repo.sh("docmend audit --format json").findings(), [format!("Door.java Door.shut() {rule}")]);
+    }
+}
+
+#[test]
+fn a_comment_that_lost_its_method_is_reported_until_that_has_one_again() {
+    let kiln =
+        |between: &str| format!("class Kiln {{\n/** Fires it. */\n{between}void fire() {{ burner.light(); }}\n}}\n");
+    let (repo, vent) = (Repo::new(), "/** Vents it. */\nvoid vent() { flue.open(); }\n");
+    repo.commit("Kiln.java", kiln(""));
+    let culprit = repo.commit("Kiln.java", kiln(vent));
+    repo.commit("Kiln.java", kiln(&format!("{vent}int shelves;\n")));
+    repo.sh("docmend audit").says("[comment-displaced]").says(&culprit[..10]);
+    repo.commit("Kiln.java", kiln(&format!("{vent}/** Fires it. */\n")).replacen("/** Fires it. */", "", 1));
+    assert_eq!(repo.sh("docmend audit --format json").findings(), [""; 0]);
+}
+
+#[test]
+fn follows_a_class_that_is_renamed_and_then_moved_beside_a_wildcard_for_the_jdk() {
+    let class = |package: &str, name: &str| {
+        let members = "void open() { flue.open(); }\nvoid shut() { flue.shut(); }\nint heat() { return heat; }";
+        format!("package {package};\npublic class {name} {{\n{members}\n}}\n")
+    };
+    let repo = Repo::new();
+    repo.write("a/Shed.java", "package a;\nimport java.util.*;\n/** Holds the {@link Kiln}. */\nclass Shed {}\n");
+    let mut path = String::new();
+    for (package, name) in [("a", "Kiln"), ("a", "Oven"), ("b", "Oven")] {
+        repo.sh(&format!("rm -f {path}"));
+        path = format!("{package}/{name}.java");
+        repo.commit(&path, class(package, name));
+    }
+    repo.sh("docmend audit").says("`Kiln` refers to a class that is now `b.Oven`");
+}

@@ -90,6 +90,7 @@ macro_rules! case_files {
 case_files!(
     bodies,
     contracts,
+    displaced,
     layout,
     lookalikes,
     meaning,

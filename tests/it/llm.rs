@@ -236,6 +236,7 @@ fn markdown_and_a_link_to_null_become_code_and_an_open_element_is_dropped() {
     for null in ["`null`", "``null``", "{@link null}"] {
         assert_eq!(suggestion(&asking(&answering(null))), "/** @return a free connection, or {@code null} */");
     }
+    assert_eq!(suggestion(&asking(&answering("**none**"))), "/** @return a free connection, or none */");
     asking(&answering("<code>null")).check().says("4 answers dropped");
 }
 
@@ -313,6 +314,14 @@ fn a_refusal_never_becomes_a_summary() {
         repo.sh("docmend describe --write").exits(0);
         assert_eq!(repo.read("Kiln.java").contains(answer), is_written, "{answer}");
     }
+}
+
+#[test]
+fn a_summary_gets_its_capital_and_its_full_stop() {
+    let (server, mut repo) = (FakeLlm::saying("anneals the glass"), Repo::new());
+    repo.env.extend(server.env());
+    repo.commit("Kiln.java", "public class Kiln {\n    public void anneal() { request.run(); }\n}\n");
+    repo.sh("docmend describe").exits(0).says("Anneals the glass.");
 }
 
 #[test]

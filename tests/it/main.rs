@@ -8,6 +8,7 @@ mod audit;
 mod bad_input;
 mod cases;
 mod commands;
+mod describe;
 mod fake_github;
 mod fix;
 mod fuzz;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::git::Origin;
-use crate::java::{JavaFile, Kind, Member, Pair, Visibility, erase, simple_name};
+use crate::java::{Declaration, FindClass, JavaFile, Kind, Member, Pair, Visibility, erase, simple_name};
 use crate::words;
 
 /// A member as a reference spells it.
@@ -118,6 +118,29 @@ impl Break {
         })
     }
 
+    fn top_class(&self) -> &str {
+        super::split_first(&self.owner).0
+    }
+
+    /// Whether the file declares the class that had the member, or one with the same full name.
+    pub(super) fn is_at_home_in(&self, file: &JavaFile) -> bool {
+        let is_top = |class: &Declaration| class.is_type() && class.owner.is_empty() && class.name == self.top_class();
+        file.package == self.package && file.declarations.iter().any(is_top)
+    }
+
+    /// Whether a reference in `file` may mean a class of the same full name, in another module, that keeps the member.
+    pub(super) fn has_a_twin(&self, file: &JavaFile, classes: FindClass) -> bool {
+        let keeps_it = |home: &JavaFile| {
+            home.package == self.package
+                && home.members().any(|member| member.owner == self.owner && Signature::of(member) == self.old)
+        };
+        if self.is_at_home_in(file) {
+            keeps_it(file)
+        } else {
+            classes(self.top_class()).iter().any(|home| keeps_it(home))
+        }
+    }
+
     /// What a reference from another file holds: `Pool#grow`.
     pub fn qualified_reference(&self) -> String {
         format!("{}#{}", simple_name(&self.owner), self.old.name)
@@ -219,7 +242,7 @@ fn declared_members(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
         let overrides =
             member.has_annotation("Override") || became_hook || (is_implicit && member.kind == Kind::Method);
         Some(Break {
-            is_shared: member.visibility > Visibility::Private,
+            is_shared: member.visibility > Visibility::Private && !class.is_implicit_class(),
             owner: class.qualified_name(),
             package: new.package.clone(),
             old: Signature::of(*member),

@@ -56,9 +56,15 @@ pub fn lost(old: &JavaFile, new: &JavaFile, pairs: &[Pair]) -> Vec<LostClass> {
     let successors: FxHashMap<_, _> =
         pairs.iter().filter(|pair| pair.old.is_type()).map(|pair| (pair.old.index, pair.new)).collect();
     let shares_a_member = pairs.iter().any(|pair| !pair.old.is_type()) || old.members().all(|member| member.is_type());
+    let same_bodies = pairs.iter().filter(|pair| pair.old.is_callable() && pair.has_same_body());
+    let keeps_its_code = || {
+        let kept = same_bodies.clone().count();
+        kept > 2 && 3 * kept >= 2 * old.members().filter(|member| member.is_callable()).count()
+    };
     let to_lost = |class: Member| {
-        let successor = successors.get(&class.index).copied();
-        let successor = successor.filter(|&next| is_credible(Pair { old: class, new: next }, shares_a_member));
+        let successor = successors.get(&class.index).copied().filter(|next| !next.is_implicit_class());
+        let successor =
+            successor.filter(|&next| is_credible(Pair { old: class, new: next }, shares_a_member) || keeps_its_code());
         let outer = match class.parent {
             Some(outer) => Some(*successors.get(&outer)?),
             None => None,
@@ -75,13 +81,16 @@ pub fn lost(old: &JavaFile, new: &JavaFile, pairs: &[Pair]) -> Vec<LostClass> {
         let within = |outer: Name| Name { path: format!("{}.{}", outer.path, class.name), ..outer };
         is_lost.then(|| LostClass {
             old: Name::of(class),
-            half_mended: outer.map(Name::of).map_or_else(|| Name::of(class), within),
+            half_mended: outer
+                .filter(|outer| !outer.is_implicit_class())
+                .map(Name::of)
+                .map_or_else(|| Name::of(class), within),
             new: successor.map(Name::of),
             is_shared: keeps_its_place && class.visibility > Visibility::Private,
             origin: None,
         })
     };
-    old.members().filter(|member| member.is_type()).filter_map(to_lost).collect()
+    old.members().filter(|member| member.is_type() && !member.is_implicit_class()).filter_map(to_lost).collect()
 }
 
 /// git takes two small files with one licence for a rename, so a class in another package needs more proof.
@@ -168,8 +177,12 @@ impl LostClass {
     fn may_have_a_namesake_in(&self, file: &JavaFile, before: Option<&JavaFile>) -> bool {
         let is_new = |import: &&String| before.is_none_or(|before| !before.imports.contains(import));
         let mut wildcards = file.imports.iter().filter(is_new).filter_map(|import| import.strip_suffix(".*"));
-        let is_the_jdks = Lineage::is_in_java_lang(self.name());
-        (before.is_none() || self.is_deleted()) && (is_the_jdks || wildcards.any(|package| package != self.old.package))
+        // A deleted class has often made way for the JDK's, and a renamed one seldom.
+        let may_have_it = |path: &str| {
+            let is_a_class = simple_name(path).starts_with(char::is_uppercase);
+            path != self.old.package && !is_a_class && (self.is_deleted() || !path.starts_with("java."))
+        };
+        (before.is_none() || self.is_deleted()) && (Lineage::is_in_java_lang(self.name()) || wildcards.any(may_have_it))
     }
 
     /// `written` is where the part's text names this class.

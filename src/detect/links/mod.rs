@@ -11,7 +11,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Fault, Rule};
-use crate::java::{JavaFile, Member, simple_name};
+use crate::java::{FindClass, JavaFile, Member, simple_name};
 use crate::javadoc::references::{self, Reference};
 use crate::javadoc::{Comment, Edit, markdown, markup};
 
@@ -36,7 +36,7 @@ impl<'a> Links<'a> {
             && references::members_in_file(text).iter().any(|(_, name)| self.0.contains_key(name.as_str()))
     }
 
-    pub fn faults(&self, member: Member, comment: &Comment) -> Vec<Fault> {
+    pub fn faults(&self, member: Member, comment: &Comment, classes: FindClass) -> Vec<Fault> {
         let mut faults = Vec::new();
         for (index, part) in comment.parts.iter().enumerate() {
             for reference in references::members(&part.text) {
@@ -48,6 +48,7 @@ impl<'a> Links<'a> {
                         && !broken.remaining.iter().any(reaches)
                         && !(reference.owner.is_empty() && broken.outer.iter().any(reaches))
                         && resolves(&reference, name, member, broken)
+                        && !broken.has_a_twin(member.file, classes)
                 };
                 let lost: Vec<_> = self.0.get(name).into_iter().flatten().filter(is_lost).collect();
                 if let Some(broken) = lost.first() {
@@ -73,11 +74,6 @@ fn split_types(list: &str) -> Vec<&str> {
 /// Whether the reference, written on `member`, means the class that had the broken member.
 fn resolves(reference: &Reference, name: &str, member: Member, broken: &Break) -> bool {
     let file = member.file;
-    let declares_owner = || {
-        let top = broken.owner.split('.').next();
-        file.package == broken.package
-            && file.declarations.iter().any(|class| class.parent.is_none() && Some(&*class.name) == top)
-    };
     if reference.owner.is_empty() {
         // The search goes outwards, and stops at a class that has or may inherit a member of that name.
         let has_own = |class: Member| {
@@ -86,7 +82,7 @@ fn resolves(reference: &Reference, name: &str, member: Member, broken: &Break) -
         let mut classes = member.ancestors().filter(|scope| scope.is_type());
         let found =
             classes.find(|&class| class.qualified_name() == broken.owner || has_own(class) || class.may_inherit());
-        return found.is_some_and(|class| class.qualified_name() == broken.owner) && declares_owner();
+        return found.is_some_and(|class| class.qualified_name() == broken.owner) && broken.is_at_home_in(file);
     }
     let qualified = format!("{}.{}", broken.package, broken.owner);
     let (first, rest) = split_first(&reference.owner);
@@ -99,7 +95,7 @@ fn resolves(reference: &Reference, name: &str, member: Member, broken: &Break) -
     if !local.is_empty() {
         return local.len() == 1
             && local.iter().all(|class| format!("{class}{rest}") == broken.owner)
-            && declares_owner();
+            && broken.is_at_home_in(file);
     }
     match file.import_of(first) {
         Some(import) => format!("{import}{rest}") == qualified,
@@ -132,9 +128,16 @@ fn fault(broken: &Break, file: &JavaFile, (part, text): (usize, &str), reference
                 || crate::words::looks_like_code(&broken.old.name)
                 || text[word.end..].starts_with('('))
     });
-    let edits = echoes.map(|word| Edit::replace(part, word, &successor.name));
-    verdict(Rule::LinkBroken, format!("`{written}` refers to a member that is now `{target}`"))
-        .suggesting(edits.chain([Edit::replace(part, reference.name.start..reference.range.end, target.clone())]))
+    // A label that repeats the signature is replaced whole.
+    let label = text[reference.label.clone()].trim_start();
+    let repeats_it = reference.parameters.is_some() && label == &text[reference.name.start..reference.range.end];
+    let edits = match repeats_it {
+        true => vec![Edit::replace(part, reference.label.end - label.len()..reference.label.end, &target)],
+        false => echoes.map(|word| Edit::replace(part, word, &successor.name)).collect(),
+    };
+    verdict(Rule::LinkBroken, format!("`{written}` refers to a member that is now `{target}`")).suggesting(
+        edits.into_iter().chain([Edit::replace(part, reference.name.start..reference.range.end, target.clone())]),
+    )
 }
 
 /// The new parameter list in the old one's style, keeping the spelling of each type that stays.

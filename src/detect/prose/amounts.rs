@@ -64,7 +64,7 @@ impl Stated {
         if let Some(count @ 1..) = words::NUMBER_NAMES.iter().position(|name| *name == prose.stems[word - 1]) {
             let number = prose.spans[word - 1].clone();
             // "In one second" is mostly a rate, and "at least one second" a bound.
-            let is_span = prose.follows(word - 1, &["for", "after", "every", "to", "is"]);
+            let is_span = prose.follows(word - 1, &["for", "after", "every", "to", "is", "wait", "sleep", "last"]);
             return is_span.then(|| Self { number, word, unit, size: count as u64 * unit.scale });
         }
         let start = text[..end].trim_end_matches(|c: char| c.is_ascii_digit() || ".,".contains(c)).len();
@@ -82,6 +82,8 @@ impl Stated {
     fn rewritten(&self, prose: &Prose, before: &Amount, now: &Amount) -> Option<[Splice; 2]> {
         let unit = now.unit.filter(|_| now.unit != before.unit).unwrap_or(self.unit);
         let size = now.size_after(before, self.unit)?;
+        // "0.5 seconds" is usual, and "0.25 hours" is not.
+        let unit = if ["minute", "hour", "day", "week"].contains(&unit.name()) { unit.within(size) } else { unit };
         let count = size as f64 / unit.scale as f64;
         let (word, was_one) = (prose.word(self.word), self.size == self.unit.scale);
         let number = words::number_like(&count.to_string(), &prose.text()[self.number.clone()]);

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::{Clue, StillUsed};
-use crate::java::{CodeChange, CodeToken, Role, TokenKind};
-use crate::javadoc::{Prose, markup, references};
+use crate::java::{CodeChange, CodeToken, Lineage, Role, TokenKind};
+use crate::javadoc::references::{self, Reference};
+use crate::javadoc::{Prose, markup};
 use crate::propose::editor;
 use crate::rule::Rule;
 use crate::text::is_identifier_char;
@@ -43,19 +44,10 @@ pub fn clue(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Option
         let clue = swap(format!("`{name}` in the code is now `{next}`, but the text has the old name"));
         let splices = places.iter().flat_map(|place| editor::renamed(text, place.clone(), next));
         // Another class may have the member with other parameters, and the JDK's methods are never just renamed.
-        let is_a_guess = |mention: Mention| {
-            let lists_types = mention.after.starts_with('#')
-                && mention
-                    .after
-                    .split_once('(')
-                    .is_some_and(|(member, list)| !member.contains([' ', '}']) && !list.starts_with(')'));
-            lists_types || mention.owner().is_some_and(|owner| is_of_the_jdk(change, owner))
-        };
-        return Some(if is_glossed || mentions.clone().any(is_a_guess) {
-            clue.beyond_an_edit()
-        } else {
-            clue.repaired(prose, splices)
-        });
+        let lists_types = |link: Reference| link.owner == name && link.parameters.is_some_and(|list| !list.is_empty());
+        let is_a_guess = references::members(text).into_iter().any(lists_types)
+            || mentions.clone().any(|mention| mention.owner().is_some_and(|owner| is_of_the_jdk(change, owner)));
+        return Some(if is_glossed || is_a_guess { clue.beyond_an_edit() } else { clue.repaired(prose, splices) });
     }
     let message = format!("the text names `{name}`, which the {place} no longer uses");
     Some(match is_other_class(change, prose, name) {
@@ -101,7 +93,7 @@ fn tells_apart(prose: &Prose, new: &str) -> bool {
 
 fn is_of_the_jdk(change: &CodeChange, class: &str) -> bool {
     let import = change.pair.new.file.import_of(class);
-    import.map_or(["System", "Math", "String", "Thread"].contains(&class), |import| import.starts_with("java."))
+    import.map_or(Lineage::is_in_java_lang(class), |import| import.starts_with("java."))
 }
 
 /// The new name keeps about half of the old one's words, and the file has no use left for the old one.

@@ -136,7 +136,10 @@ fn draws_a_figure_from(rest: &str) -> bool {
     let aside = aside.and_then(|(_, rest)| rest.split(')').next());
     let marks = [", so ", "for example", "e.g.", "i.e.", "that is,"];
     let conclusions = marks.iter().filter_map(|mark| Some(rest.split_once(mark)?.1));
+    let is_in_words =
+        |aside: &str| words::split(aside).first().is_some_and(|word| words::NUMBER_NAMES.contains(&&**word));
     conclusions.chain(aside).any(|text| text.contains(|c: char| c.is_ascii_digit() || c == '"'))
+        || aside.is_some_and(is_in_words)
 }
 
 /// Tells whether a name that left the method is still somewhere in its file.
@@ -172,7 +175,9 @@ pub fn value_clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     match amounts::compare(change, prose) {
         amounts::Verdict::Stale(clue) => Some(clue),
         amounts::Verdict::Same => None,
-        amounts::Verdict::Unknown => quotes::clue(change, prose).or_else(|| values::clue(change, prose)),
+        amounts::Verdict::Unknown => {
+            [quotes::clue, values::clue, opposites::switched_default].iter().find_map(|find| find(change, prose))
+        }
     }
 }
 

@@ -6,6 +6,9 @@ use crate::javadoc::{Prose, references};
 use crate::rule::Rule;
 use crate::{diff, words};
 
+/// `onLeave`, `tryLock`
+const BEFORE_A_VERB: &[&str] = &["on", "before", "after", "do", "try", "can", "should"];
+
 pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
     let (old, new) = (&change.pair.old.name, &change.pair.new.name);
     if old == new || (old.eq_ignore_ascii_case(new) && !prose.names(old)) {
@@ -48,6 +51,7 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
         let kind = match (gained.is_empty(), hunk.old.start) {
             (true, _) => "name-dropped",
             (_, 0) => "name-verb",
+            (_, 1) if BEFORE_A_VERB.contains(&before[0].as_str()) && lost.len() == before.len() - 1 => "name-verb",
             _ => "name-noun",
         };
         let is_abbreviation = words::are_related(&lost.join(" "), &gained.join(" "));
@@ -69,7 +73,15 @@ pub fn clues(change: &CodeChange, prose: &Prose) -> Vec<Clue> {
             && change.new.tokens.len() < change.old.tokens.len();
         // A new name alone leaves what the method does as it was.
         let is_only_renamed = change.deleted().all(|token| token.text == old) || !change.word(word).is_gone();
-        let clue = clue(kind, &format!("\"{word}\"")).arguable_if(true).faint_if(is_only_renamed);
+        let clue = clue(kind, &format!("\"{}\"", prose.spelling(word))).arguable_if(true).faint_if(is_only_renamed);
+        // `wipeGently` does not say what is wiped in place of the shelves.
+        let clue = if kind == "name-noun"
+            && gained.last().is_some_and(|word| words::is_adverb(word) && Some(word) == after.last())
+        {
+            clue.beyond_an_edit()
+        } else {
+            clue
+        };
         Some(clue.strong_if((is_other_thing && !says_new_too) || does_less))
     };
     diff::hunks(&before, &after).into_iter().filter_map(from_hunk).take(1).collect()

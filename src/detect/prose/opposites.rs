@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Clue, speaks_of_result};
 use crate::diff::Hunk;
-use crate::java::{CodeChange, Role, Shape, TokenKind};
+use crate::java::{CodeChange, Kind, Role, Shape, TokenKind};
 use crate::javadoc::Prose;
 use crate::rule::Rule;
 use crate::text::Splice;
@@ -83,6 +83,29 @@ fn negated(change: &CodeChange, prose: &Prose) -> Option<Clue> {
         prose.has(&plain(old).pop().unwrap_or_default()) && words::is_negated(prose.text()) == words::is_negated(old)
     };
     (is_flipped && says_it()).then(|| opposite_result(old, new).swap_if(false))
+}
+
+/// "Enabled by default", where a flag now starts as `false`, and the reverse.
+pub fn switched_default(change: &CodeChange, prose: &Prose) -> Option<Clue> {
+    const STATES: [[&str; 2]; 2] = [["disabled", "enabled"], ["off", "on"]];
+    let field = change.pair.new;
+    let (old, new) = change.swap_in(change.hunks.iter().exactly_one().ok()?)?;
+    let was =
+        ["false", "true"].iter().position(|flag| change.old.has_sequence(&["=", flag, ";"]) && old.text == *flag)?;
+    let is_reversed = words::is_negated(&field.name) || field.name.to_lowercase().contains("disable");
+    (field.kind == Kind::Field && ["false", "true"].contains(&new.text) && !is_reversed).then_some(())?;
+    let place = |states: &[&'static str; 2]| {
+        let run = prose.places_of(&format!("{} by default", states[was])).into_iter().exactly_one().ok()?;
+        Some((run.start, states[1 - was])).filter(|_| !prose.follows(run.start, &["not"]))
+    };
+    let (at, state) = STATES.iter().find_map(place)?;
+    let message =
+        format!("`{}` is now `{}`, but the text still says \"{} by default\"", old.text, new.text, prose.stems[at]);
+    let clue = Clue::new(Rule::StaleValue, "value-flag", message).strong_if(true);
+    // What follows mostly tells how to get the other state.
+    let ends_the_text = at + 3 == prose.stems.len();
+    let splice = Splice::new(prose.spans[at].clone(), words::capitalize_like(state, prose.word(at)));
+    Some(if ends_the_text { clue.repaired(prose, [splice]) } else { clue.beyond_an_edit() })
 }
 
 fn opposite_result(old: &str, new: &str) -> Clue {

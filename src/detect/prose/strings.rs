@@ -81,7 +81,9 @@ fn key(change: &CodeChange, prose: &Prose, old: &str, new: &str) -> Option<Splic
         stale_place(change, prose, was, is).filter(|_| is_key(was) && is_key(is) && !is_same && !is_logged())?;
     let (before, after) = (&prose.text()[..place.start], &prose.text()[place.end..]);
     let is_in_a_longer_one = before.ends_with(['/', '#']) || after.starts_with(['/', '#', '(']);
-    (!is_in_a_longer_one).then(|| Splice::new(place, is))
+    // In "a missing config.yml", `missing.yml` is one such file, and not the new name of the other.
+    let is_an_instance = words::split(before).last() == words::split(is).first();
+    (!is_in_a_longer_one && !is_an_instance).then(|| Splice::new(place, is))
 }
 
 /// `${pool.size:8}` and `hasRole('ADMIN')`, where one piece was swapped.

@@ -172,7 +172,10 @@ impl Retyping<'_> {
                 // In plain words, an array is a list, and a project's own class may hold the set.
                 let is_arguable =
                     !matches!(before, Shape::Array | Shape::Flag) && matches!(after, Shape::Array | Shape::Other);
-                let clue = self.doubt(["result-word", "param-word"], &format!("the text still says \"{word}\""));
+                let clue = self.doubt(
+                    ["result-word", "param-word"],
+                    &format!("the text still says \"{}\"", prose.spelling(&word)),
+                );
                 let clue = clue.saying(&word).arguable_if(is_arguable);
                 // A set has neither a list's order nor its repeats.
                 let kinds = [old, new].map(erase);

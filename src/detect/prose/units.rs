@@ -59,10 +59,9 @@ fn stale_unit(prose: &Prose, ([old_name, new_name], [old_type, new_type]): Measu
     let name = words::plural(named.filter(is_stale)?.name());
     let name = if at == 0 { words::capitalize_like(&name, word) } else { name };
     let message = format!("`{old_name}` is now `{new_name}`, but the text still says \"{word}\"");
-    Some(
-        Clue::new(Rule::StaleName, "unit-other", message)
-            .repaired(prose, Some(Splice::new(prose.spans[at].clone(), name)).filter(is_plain)),
-    )
+    let (clue, splice) =
+        (Clue::new(Rule::StaleName, "unit-other", message), Splice::new(prose.spans[at].clone(), name));
+    Some(if is_plain(&splice) { clue.repaired(prose, [splice]) } else { clue.beyond_an_edit() })
 }
 
 /// The words that say what a value is counted in: "in seconds" and, in the value's own tag, "the number of seconds".

@@ -125,6 +125,10 @@ fn is_glossed(prose: &Prose, run: &Range<usize>, old: &CodeToken, new: &CodeToke
         || match old.kind {
             TokenKind::Quoted if rest.starts_with(" or later") => !new.text.contains(char::is_numeric),
             TokenKind::Quoted => words::split(rest).iter().any(|word| word.starts_with(char::is_numeric)),
+            // A count that turns negative has become a sign for "none" or "no limit".
+            TokenKind::Number if new.text.starts_with('-') && !old.text.starts_with('-') && gap == " " => {
+                prose.word(run.end).ends_with('s')
+            }
             TokenKind::Number => statuses::is_named(prose, old.text) || glosses_a_name(prose, run),
             _ if is_flag(old) => is_default(prose, run) && gap.contains([',', ';', ':', '(']),
             _ => gap.contains('—') || gap.contains(',') && prose.follows(run.end + 1, &["which"]),

@@ -43,6 +43,11 @@ impl<'a> Vetting<'a> {
         (self.has_true_argument(&new) && self.is_mended(&new)).then_some(new.text)
     }
 
+    /// The same, if it only puts a new name or value in the old one's place.
+    pub fn exact_repair(&self) -> Option<String> {
+        self.clue.as_ref().filter(|clue| clue.is_swap).and_then(|_| self.repair())
+    }
+
     /// A text that says only what the declarations show, for where no better one is found.
     pub fn last_resort(&self) -> Option<String> {
         if self.argument.is_some() {

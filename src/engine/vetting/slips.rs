@@ -7,6 +7,9 @@ use crate::java::{CodeToken, Role, Successor};
 use crate::javadoc::{Part, Prose, markup, mentions, references};
 use crate::{diff, text, words};
 
+/// Nouns whose second word makes no sense after another first.
+const COMPOUNDS: &[[&str; 2]] = &[["email", "address"], ["phone", "number"], ["zip", "code"], ["time", "zone"]];
+
 impl Vetting<'_> {
     pub(super) fn has_a_slip(&self, new: &Part) -> bool {
         self.links_to_a_stranger(new)
@@ -24,6 +27,8 @@ impl Vetting<'_> {
             || self.leaves_a_loose_hyphen(new)
             || self.breaks_brackets(new)
             || self.puts_an_adverb_for_a_noun(new)
+            || self.puts_a_plural_after_a(new)
+            || self.halves_a_compound(new)
     }
 
     /// A cut must not leave `put(Key,)`, or join a word to the aside after it.
@@ -36,19 +41,37 @@ impl Vetting<'_> {
             || new.text.match_indices('(').any(|(at, _)| was_an_aside(at))
     }
 
-    /// "Flushes the buffers" does not become "flushes the silently".
-    fn puts_an_adverb_for_a_noun(&self, new: &Part) -> bool {
+    /// Whether the new text has more words that end a noun phrase after one of the `articles`, and are unfit for that.
+    fn adds_an_unfit_noun(&self, new: &Part, articles: &[&str], is_unfit: impl Fn(&str) -> bool) -> bool {
         let count = |prose: &Prose| {
             let ends_a_phrase = |at: usize| prose.stems.get(at + 1).is_none_or(|next| words::is_filler(next));
-            let is_adverb =
-                |stem: &str| ["tly", "lly", "ely", "sly", "kly", "dly"].iter().any(|end| stem.ends_with(end));
             (0..prose.stems.len())
-                .filter(|&at| {
-                    is_adverb(&prose.stems[at]) && prose.follows(at, &["a", "an", "the"]) && ends_a_phrase(at)
-                })
+                .filter(|&at| prose.follows(at, articles) && ends_a_phrase(at) && is_unfit(prose.word(at)))
                 .count()
         };
         count(&Prose::new(new)) > count(self.old)
+    }
+
+    /// "Flushes the buffers" does not become "flushes the silently".
+    fn puts_an_adverb_for_a_noun(&self, new: &Part) -> bool {
+        self.adds_an_unfit_noun(new, &["a", "an", "the"], words::is_adverb)
+    }
+
+    /// "An item" does not become "an items". A class may have such a name.
+    fn puts_a_plural_after_a(&self, new: &Part) -> bool {
+        let is_plural = |word: &str| word.starts_with(char::is_lowercase) && words::singular(word) != word;
+        self.adds_an_unfit_noun(new, &["a", "an"], is_plural)
+    }
+
+    /// "The email address" does not become "the username address".
+    fn halves_a_compound(&self, new: &Part) -> bool {
+        let said = Prose::new(new);
+        COMPOUNDS.iter().any(|[first, second]| {
+            self.old.says(&format!("{first} {second}"))
+                && !said.has(first)
+                && said.has(second)
+                && !self.change.word(second).is_changed()
+        })
     }
 
     /// "The GPS reading" does not become "the GPSReading reading".

@@ -91,6 +91,10 @@ pub fn renamed(text: &str, name: Range<usize>, new: &str) -> Vec<Splice> {
     let start = before[..end].rfind([' ', '>', '(']).map_or(0, |at| at + 1);
     let (written, fitting) = (&text[start..end], article(new));
     let is_unfit = written.eq_ignore_ascii_case(article(&text[name.clone()])) && !written.eq_ignore_ascii_case(fitting);
+    let is_labelled = text[..name.start].ends_with(' ')
+        && text[end..name.start].contains("{@link")
+        && text[name.end..].starts_with(' ');
+    let is_unfit = is_unfit && (!is_labelled || text[name.end + 1..].starts_with(&text[name.clone()]));
     let refit = is_unfit.then(|| Splice::new(start..end, words::capitalize_like(fitting, written)));
     [Splice::new(name, new)].into_iter().chain(refit).collect()
 }
@@ -188,7 +192,22 @@ pub fn tidy(text: &str, original: &str) -> String {
             text = text.replace(&format!("{{@link {primitive}}}"), &format!("{{@code {primitive}}}"));
         }
     }
-    with_fitting_articles(&with_fitting_direction(text, original), original)
+    with_fitting_articles(&with_fitting_number(with_fitting_direction(text, original), original), original)
+}
+
+/// "The entries that is due" was about one entry, and the reverse.
+fn with_fitting_number(text: String, original: &str) -> String {
+    const VERBS: [[&str; 2]; 4] = [["is", "are"], ["has", "have"], ["was", "were"], ["does", "do"]];
+    let fitted = |pronoun: &str| {
+        let [(before, rest), (old_before, old_rest)] = [text.split_once(pronoun)?, original.split_once(pronoun)?];
+        let [noun, old_noun] = [before, old_before].map(|text| text.rsplit(' ').next().unwrap_or_default());
+        let verb = rest.split(' ').next().filter(|verb| old_rest.starts_with(verb))?;
+        let &[one, many] = VERBS.iter().find(|forms| forms.contains(&verb))?;
+        let (is_turned, fitting) =
+            if verb == one { (noun == words::plural(old_noun), many) } else { (old_noun == words::plural(noun), one) };
+        (is_turned && noun != old_noun).then(|| [before, pronoun, fitting, &rest[verb.len()..]].concat())
+    };
+    [" that ", " which ", " who "].into_iter().find_map(fitted).unwrap_or(text)
 }
 
 /// "Removes it to the list" was about adding, and the reverse.
@@ -250,6 +269,9 @@ mod tests {
             ("Adds it to the list.", "Removes it to the list.", "Removes it from the list."),
             ("the bytes read from this file", "the bytes written from this file", "the bytes written to this file"),
             ("Adds a task to run.", "Removes a task to run.", "Removes a task to run."),
+            ("the pot that is due", "the pots that is due", "the pots that are due"),
+            ("the pots which have cracked", "the pot which have cracked", "the pot which has cracked"),
+            ("a row of pots that is full", "a row of jars that is full", "a row of jars that is full"),
             ("Gets an entry.", "Gets a entry.", "Gets an entry."),
             ("@param a one of a or b", "@param a other of a and b", "@param a other of a and b"),
             ("@return it. A copy is made.", "@return it. A array is made.", "@return it. An array is made."),

@@ -119,11 +119,27 @@ fn closes_its_elements(text: &str, old: &str) -> bool {
         .all(|name| [0, excess(old, name)].contains(&excess(text, name)))
 }
 
-/// Javadoc shows backticks as they are, and cannot link to `null`.
+/// Javadoc shows backticks and Markdown's stars as they are, and cannot link to `null`.
 fn with_code_tags(text: &str, old: &str) -> String {
+    let text = &if old.contains("**") { text.to_owned() } else { without_bold(text) };
     let text = if old.contains('`') { text.to_owned() } else { without_backticks(&text.replace("``", "`")) };
     let unlinked = |text: String, value| text.replace(&format!("{{@link {value}}}"), &format!("{{@code {value}}}"));
     ["null", "true", "false"].into_iter().fold(text, unlinked)
+}
+
+/// Leaves `**/*.java` and `2 ** n` alone.
+fn without_bold(text: &str) -> String {
+    let is_bold = |&(open, close): &(usize, usize)| {
+        let inner = &text[open + 2..close];
+        !text[..open].ends_with(|c| c != ' ')
+            && inner.starts_with(char::is_alphabetic)
+            && inner.ends_with(char::is_alphanumeric)
+    };
+    let pairs = text.match_indices("**").map(|(at, _)| at).tuples().filter(is_bold);
+    text::splice(
+        text,
+        &pairs.flat_map(|(open, close)| [open, close]).map(|at| Splice::new(at..at + 2, "")).collect_vec(),
+    )
 }
 
 /// A `///` comment gets them back when it is edited.

@@ -74,7 +74,10 @@ impl Llm {
         let is_about_it =
             |text: &String| words::stems(text).iter().any(|stem| own.contains(stem) && !words::is_filler(stem));
         let read = |reply: &str| read_update(reply, &Part::alone(""))?.text().filter(is_about_it);
-        self.ask(&prompt::summary(member, self.client.prompt_room()), read)
+        let summary = self.ask(&prompt::summary(member, self.client.prompt_room()), read)?;
+        let is_named_first = summary.split(' ').next().is_some_and(words::looks_like_code);
+        let summary = if is_named_first { summary } else { words::capitalize(&summary) };
+        Some(if summary.ends_with(['.', '。']) { summary } else { summary + "." })
     }
 
     /// The index of the text that the LLM itself finds best: the paper's self-ranking baseline.

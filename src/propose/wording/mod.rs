@@ -10,7 +10,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::java::{JavaFile, Kind, Member, erase, simple_name};
-use crate::javadoc::{Comment, Part, markup, mentions, references};
+use crate::javadoc::{Comment, Part, Prose, markup, mentions, references};
 use crate::words;
 use habit::Habit;
 
@@ -28,6 +28,8 @@ struct Description {
     ty: String,
     /// The parameters that it speaks of, which the new place must have too.
     mentions: Vec<String>,
+    /// What it says is done with the thing, where that method's code has the word: "add" of "the item to add".
+    deed: Option<String>,
 }
 
 /// Descriptions by the tag's head, such as `@param size`.
@@ -43,8 +45,8 @@ impl Index {
                 };
                 let mentions = member.parameters.iter().map(|p| &p.name).filter(is_mentioned).cloned().collect();
                 if !text.is_empty() && text.split(' ').count() <= MAX_WORDS && !text.contains("{@inheritDoc") {
-                    let description =
-                        Description { text: text.to_owned(), method: member.name.clone(), ty: erase(ty), mentions };
+                    let (method, deed) = (member.name.clone(), deed_in(text).filter(|deed| does(member, deed)));
+                    let description = Description { text: text.to_owned(), method, ty: erase(ty), mentions, deed };
                     self.0.entry(head).or_default().push(description);
                 }
             };
@@ -65,6 +67,16 @@ impl Index {
         };
         self.0.get(head).into_iter().flatten().filter(fits)
     }
+}
+
+/// The word after "to", unless that starts a noun phrase.
+fn deed_in(text: &str) -> Option<String> {
+    let word = text.split(' ').skip_while(|word| *word != "to").nth(1)?.trim_end_matches([',', '.']);
+    (word.chars().all(char::is_lowercase) && !words::is_filler(word) && word != "use").then(|| word.to_owned())
+}
+
+fn does(member: Member, deed: &str) -> bool {
+    member.code().any(|token| token.starts_with(deed))
 }
 
 fn head_of(part: &Part) -> String {
@@ -161,7 +173,12 @@ impl<'a> Wordings<'a> {
                     || member.ancestors().any(|scope| scope.name == class)
             })
         };
-        let from_others = |index: &Index| agreed(index.find(&head, member, &ty).filter(is_at_home), least);
+        let is_done_here = |found: &&Description| {
+            let is_said = |deed: &str| comment.summary().is_some_and(|part| Prose::new(part).has(deed));
+            found.deed.as_ref().is_none_or(|deed| does(member, deed) || is_said(deed))
+        };
+        let from_others =
+            |index: &Index| agreed(index.find(&head, member, &ty).filter(is_at_home).filter(is_done_here), least);
         // A parameter that is handed on means the same to the method that gets it.
         let calls = name.map_or_default(|name| receivers(&member.body_code(), name));
         let parent = member.parent().and_then(|class| class.declaration().supertypes.first()).map(|ty| erase(ty));

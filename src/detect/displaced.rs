@@ -1,0 +1,91 @@
+//! A doc comment that a change has parted from its declaration, by putting another between them or deleting its own.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Fault, Rule};
+use crate::java::{JavaFile, Kind, Member, Pair};
+
+#[derive(Clone)]
+pub struct Displaced<'a> {
+    /// The declaration that the comment stands above now.
+    pub holder: Member<'a>,
+    pub comment: Range<usize>,
+    pub fault: Fault,
+}
+
+impl Displaced<'_> {
+    pub fn text(&self) -> &str {
+        &self.holder.file.text[self.comment.clone()]
+    }
+}
+
+pub fn check<'a>(old: &JavaFile, new: &'a JavaFile, pairs: &[Pair]) -> Vec<Displaced<'a>> {
+    let successors: FxHashMap<_, _> =
+        pairs.iter().map(|pair| (pair.old.index, Member { file: new, index: pair.new.index })).collect();
+    let has_lost_doc = |member: &Member| {
+        member.doc.is_some() && successors.get(&member.index).is_none_or(|next| next.doc_text().is_none())
+    };
+    let owners = old.members().filter(has_lost_doc).collect_vec();
+    if owners.is_empty() {
+        return Vec::new();
+    }
+    let kept: FxHashSet<_> = pairs.iter().map(|pair| pair.new.index).collect();
+    let (before, after) = (siblings(old), siblings(new));
+    let place = |member: Member, among: &[Member]| among.partition_point(|other| other.index < member.index);
+    let displaced = |owner: Member| {
+        let successor = successors.get(&owner.index).copied();
+        let holder = match successor {
+            // The first of those that were put in above it.
+            Some(next) => {
+                let all = &after[&next.parent];
+                *all[..place(next, all)].iter().rev().take_while(|other| !kept.contains(&other.index)).last()?
+            }
+            None => {
+                let all = &before[&owner.parent];
+                let below = all.get(place(owner, all) + 1).filter(|below| below.doc_text() != owner.doc_text())?;
+                *successors.get(&below.index)?
+            }
+        };
+        let comment = holder.docs_above().find(|doc| Some(&new.text[doc.clone()]) == owner.doc_text())?;
+        let is_attached = holder.doc.as_ref() == Some(&comment);
+        if is_attached && takes_over(holder, owner, successor) {
+            return None;
+        }
+        let fate = if successor.is_some() { "which now has none" } else { "which is gone" };
+        let message =
+            format!("this comment was written for `{}`, {fate}; it stands above `{}`", owner.name, holder.name);
+        let verdict = if is_attached && has_a_foreign_tag(holder) { Fault::certain } else { Fault::likely };
+        Some(Displaced { holder, comment, fault: verdict(Rule::CommentDisplaced, message) })
+    };
+    owners.into_iter().filter_map(displaced).collect()
+}
+
+/// The declarations of each class, in source order.
+fn siblings(file: &JavaFile) -> FxHashMap<Option<usize>, Vec<Member<'_>>> {
+    file.members().into_group_map_by(|member| member.parent).into_iter().collect()
+}
+
+/// Whether the comment may have been left to `holder` on purpose, as it does the work now or is the way to it.
+fn takes_over(holder: Member, owner: Member, successor: Option<Member>) -> bool {
+    let calls = |caller: Member, callee: Member| caller.body_code().contains(&callee.name.as_str());
+    let is_like_it = holder.erased_parameters() == owner.erased_parameters() && holder.result == owner.result;
+    match successor {
+        _ if holder.name == owner.name => true,
+        _ if holder.kind != owner.kind => owner.kind != Kind::Field && successor.is_none() && calls(owner, holder),
+        // One comment often serves a group of constants.
+        _ if owner.kind == Kind::Field => holder.result == owner.result,
+        Some(next) => !has_a_foreign_tag(holder) && (calls(holder, next) || (is_like_it && calls(next, holder))),
+        None => !has_a_foreign_tag(holder) && calls(owner, holder),
+    }
+}
+
+/// Whether its comment documents a parameter or a result that it does not have.
+fn has_a_foreign_tag(member: Member) -> bool {
+    let Some(comment) = member.comment() else { return false };
+    let mut names = comment.tags("param").filter_map(|(_, tag)| tag.argument());
+    names.any(|name| !name.starts_with('<') && member.parameters.iter().all(|p| p.name != name))
+        || (member.returns().is_none() && comment.tags("return").next().is_some())
+}
