@@ -67,7 +67,6 @@ pub fn audit(
     let (all, living) = (listing.files()?, listing.stems());
     let today = Change { repository: Some((repository, &scope)), ..Change::default() };
     let sources = Sources::listed(&today, listing);
-    let find_class = |class: &str| sources.class(class);
     let is_audited = |file: &ChangedFile| engine.checks.covers(&file.path) && is_wanted(file);
     let content = |file: &ChangedFile| match file.new {
         Version::Blob(id) => repository.blobs().read(id),
@@ -106,6 +105,7 @@ pub fn audit(
         bar.inc(1);
         let Ok(file) = JavaFile::parse(&content(source).unwrap_or_default()) else { return Ok(Traced::default()) };
         let path = display_path(&source.path);
+        let find_class = |class: &str| sources.class(class, &source.path);
         let neighbours = |tag: &str, classes: &[String]| sources.documenting(&source.path, tag, classes);
         let mut check =
             FileCheck::new(engine, &path, &file, Surroundings { neighbours: &neighbours, classes: &find_class });
@@ -129,6 +129,7 @@ pub fn audit(
         let skip = |cause: anyhow::Error| Skipped { path: path.clone(), reason: cause.to_string() };
         let bytes = content(source).map_err(skip)?;
         let file = JavaFile::parse(&bytes).map_err(|cause| skip(cause.into()))?;
+        let find_class = |class: &str| sources.class(class, &source.path);
         let mut check =
             FileCheck::new(engine, &path, &file, Surroundings { neighbours: &|_, _| Vec::new(), classes: &find_class });
         check.faults = faults;

@@ -16,6 +16,9 @@ use crate::java::{self, JavaFile, MAX_FILE_BYTES, Unreadable};
 use crate::rule::Rule;
 use crate::threads;
 
+/// Bounds the search for a file that shows a class's rename.
+const MAX_WITNESSES: usize = 200;
+
 /// The files of a change, and the repository around them if there is one.
 #[derive(Default)]
 pub struct Change<'a> {
@@ -54,12 +57,22 @@ impl<'a> Change<'a> {
         let deleted = self.deleted.iter().filter_map(|file| Some((nameless(file, &file.old)?, file.clone())));
         let mut paired = FxHashSet::default();
         for (content, files) in deleted.into_group_map() {
-            if let ([gone], Some(&[at])) = (&files[..], added.get(&content).map(Vec::as_slice)) {
+            if let ([gone], Some(&[at])) = (&files[..], added.get(&content).map(Vec::as_slice))
+                && self.swaps_classes(gone, &self.files[at])
+            {
                 (self.files[at].old_path, self.files[at].old) = (gone.path.clone(), gone.old.clone());
                 paired.insert(gone.path.clone());
             }
         }
         self.deleted.retain(|file| !paired.contains(&file.path));
+    }
+
+    /// Whether some edited file now has the one class's name in place of the other's. Any two markers look alike.
+    fn swaps_classes(&self, gone: &ChangedFile, added: &ChangedFile) -> bool {
+        let has = |version: &Version, class: &ChangedFile| {
+            self.read(version).is_ok_and(|content| content.contains_str(class.class().unwrap_or_default()))
+        };
+        self.files.iter().take(MAX_WITNESSES).any(|file| has(&file.old, gone) && has(&file.new, added))
     }
 
     pub fn read(&self, version: &Version) -> Result<Vec<u8>> {
@@ -101,7 +114,7 @@ impl Engine {
             // Classes are looked up for a comment that is in doubt, which mostly gets reworded next.
             let classes = |class: &str| {
                 self.models.load_ahead();
-                sources.class(class)
+                sources.class(class, &file.path)
             };
             let around = Surroundings { neighbours: &neighbours, classes: &classes };
             self.check_file(change, file, around, foreign)

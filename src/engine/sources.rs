@@ -1,7 +1,7 @@
 //! The repository's other files, for what one file cannot tell: a class's supertypes, and words for a new tag.
 
 use std::cmp::Reverse;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use itertools::Itertools;
@@ -21,8 +21,10 @@ const MAX_PARSED: usize = 8;
 pub struct Sources<'a> {
     change: &'a Change<'a>,
     listing: OnceLock<Listing>,
-    classes: Mutex<FxHashMap<String, Vec<Arc<JavaFile>>>>,
+    classes: Mutex<FxHashMap<String, Vec<Parsed>>>,
 }
+
+type Parsed = (PathBuf, Arc<JavaFile>);
 
 impl<'a> Sources<'a> {
     pub fn new(change: &'a Change<'a>) -> Self {
@@ -33,11 +35,15 @@ impl<'a> Sources<'a> {
         Self { listing: listing.into(), ..Self::new(change) }
     }
 
-    /// The files that are named after a class.
-    pub fn class(&self, name: &str) -> Vec<Arc<JavaFile>> {
-        let parse = |file: &ChangedFile| JavaFile::parse(&self.change.read(&file.new).ok()?).ok().map(Arc::new);
+    /// The files that are named after a class, the nearest to `path` first.
+    pub fn class(&self, name: &str, path: &Path) -> Vec<Arc<JavaFile>> {
+        let parse =
+            |file: ChangedFile| Some((file.path, Arc::new(JavaFile::parse(&self.change.read(&file.new).ok()?).ok()?)));
         let mut classes = self.classes.lock().unwrap_or_else(PoisonError::into_inner);
-        classes.entry(name.to_owned()).or_insert_with(|| self.named(name).iter().filter_map(parse).collect()).clone()
+        let found =
+            classes.entry(name.to_owned()).or_insert_with(|| self.named(name).into_iter().filter_map(parse).collect());
+        let nearest = found.iter().sorted_by_key(|(home, _)| Reverse(shared_folders(home, path)));
+        nearest.map(|(_, file)| Arc::clone(file)).collect()
     }
 
     /// Other files that have a tag: those of the `classes` first, then the change's, then the nearest.
@@ -45,8 +51,9 @@ impl<'a> Sources<'a> {
         let around = self.listing().around(path, 2 * MAX_SEARCHED);
         let place = self.change.files.partition_point(|file| file.path.as_os_str() < path.as_os_str());
         let named = classes.iter().flat_map(|class| self.named(class)).collect_vec();
-        let shared = |file: &&ChangedFile| file.path.iter().zip(path).take_while(|(a, b)| a == b).count();
-        let nearest = around.iter().sorted_by_cached_key(|file| (Reverse(shared(file)), file.path.iter().count()));
+        let nearest = around
+            .iter()
+            .sorted_by_cached_key(|file| (Reverse(shared_folders(&file.path, path)), file.path.iter().count()));
         let searched = itertools::chain!(
             &named,
             self.change.files[..self.change.files.len().min(place + MAX_SEARCHED)].iter().tail(2 * MAX_SEARCHED),
@@ -74,4 +81,8 @@ impl<'a> Sources<'a> {
         let list = || self.change.repository.and_then(|(repository, scope)| repository.list(scope, &[]).ok());
         self.listing.get_or_init(|| list().unwrap_or_default())
     }
+}
+
+fn shared_folders(a: &Path, b: &Path) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{JavaFile, erase};
 
-/// Gives the repository's files that are named after a class.
+/// Gives the repository's files that are named after a class, the nearest first.
 pub type FindClass<'a> = &'a (dyn Fn(&str) -> Vec<Arc<JavaFile>> + Sync);
 
 /// Far more than any class has; ends the search in code where classes extend each other.

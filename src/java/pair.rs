@@ -184,8 +184,8 @@ fn place(member: Member) -> Option<usize> {
     member.parent.map(|class| member.index - class)
 }
 
-/// A method in the same place with the same code, but for its name and other names that gave way to new ones.
-fn is_renamed_method(Pair { old, new }: Pair) -> bool {
+/// A method in the same place or with a like name, whose code differs only in names that gave way to new ones.
+fn is_renamed_method(Pair { old, new }: Pair, has_a_like_name: bool) -> bool {
     let is_parameter = |member: Member, name: &str| member.parameters.iter().any(|p| p.name == name);
     let is_alike = |(was, is): (&str, &str)| {
         was == is
@@ -194,7 +194,8 @@ fn is_renamed_method(Pair { old, new }: Pair) -> bool {
             || (old.file.uses(was) && new.file.uses(is) && !new.file.uses(was) && !old.file.uses(is))
     };
     old.kind == Kind::Method
-        && (&old.owner, place(old), old.tokens.len()) == (&new.owner, place(new), new.tokens.len())
+        && (&old.owner, old.tokens.len()) == (&new.owner, new.tokens.len())
+        && (place(old) == place(new) || has_a_like_name)
         && (&old.result, old.doc_text()) == (&new.result, new.doc_text())
         && old.erased_parameters() == new.erased_parameters()
         // Any two without a body or parameters look alike.
@@ -233,7 +234,7 @@ fn likeness(pair: Pair) -> Option<f32> {
     let is_same = match (doc, body) {
         _ if name == 1.0 && (same_owner || !new.file.uses(simple_name(&old.owner))) => true,
         (Some(doc), _) if doc >= 0.8 => true,
-        _ if is_renamed_method(pair) => true,
+        _ if is_renamed_method(pair, name >= 0.7) => true,
         (Some(doc), None) => doc >= 0.6 && name > 0.0,
         (_, Some(body)) => body >= 0.85 || (body >= 0.6 && doc.unwrap_or(name) >= 0.5),
         (None, None) if !same_owner || header < 1.0 => false,

@@ -18,6 +18,7 @@ pub use pool::{Finalist, Pool};
 
 use crate::models::Models;
 use crate::network::log_softmax;
+use crate::propose::editor;
 
 /// From this chance on, the neural editor seldom overturns a listed edit, and is not worth loading.
 const EVIDENT: f32 = 0.75;
@@ -51,7 +52,11 @@ pub fn rank(models: &Models, subject: &Subject, given: &[String]) -> Result<Vec<
         }),
         is_grounded: finalist.candidate.votes > 0 && subject.is_grounded(&finalist.candidate.text),
         is_given: finalist.candidate.votes > 0,
-        text: finalist.candidate.text,
+        // After the ranking, which would hold the second edit against the text.
+        text: match finalist.candidate.votes {
+            0 => editor::with_fitting_number(finalist.candidate.text, subject.prose.text()),
+            _ => finalist.candidate.text,
+        },
         confidence: chance.exp(),
     });
     Ok(ranked.sorted_by(|a, b| b.confidence.total_cmp(&a.confidence)).collect())

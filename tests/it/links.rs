@@ -249,9 +249,12 @@ fn to_a_small_class_follow_a_rename_that_git_does_not_see() {
     let repo = Repo::new();
     repo.write("a/User.java", user("package a;", "Order"));
     repo.commit("a/Order.java", "package a;\npublic record Order(long id, String buyer, int count) {}\n");
+    repo.commit("a/Till.java", "package a;\nclass Till { Order last; }\n");
     repo.sh("rm a/Order.java");
     repo.write("a/Sale.java", "package a;\npublic record Sale(long id, String buyer, int count) {}\n");
     repo.sh("git add . && git status --short").says("D  a/Order.java");
+    repo.check().says("a class that is gone");
+    repo.stage("a/Till.java", "package a;\nclass Till { Sale last; }\n");
     repo.sh("docmend fix --all").exits(0);
     assert_eq!(repo.read("a/User.java"), user("package a;", "Sale"));
 }
@@ -262,9 +265,14 @@ fn may_mean_a_class_of_the_same_name_in_another_module() {
     for command in ["git add . && docmend check", "git commit -qam change && docmend audit"] {
         let repo = Repo::new();
         repo.write("legacy/a/Pool.java", &twin);
-        repo.write("legacy/a/User.java", user("package a;", "Pool#grow(int)"));
+        ["core", "legacy"]
+            .iter()
+            .for_each(|module| repo.write(format!("{module}/a/User.java"), user("package a;", "Pool#grow(int)")));
         repo.commit("core/a/Pool.java", &twin);
         repo.write("core/a/Pool.java", twin.replace("void grow", "void widen"));
-        assert_eq!(repo.sh(&format!("{command} --format json")).findings(), ["core/a/Pool.java Pool link-broken"]);
+        assert_eq!(
+            repo.sh(&format!("{command} --format json")).findings(),
+            ["core/a/Pool.java Pool link-broken", "core/a/User.java User link-broken"]
+        );
     }
 }

@@ -128,17 +128,18 @@ impl Break {
         file.package == self.package && file.declarations.iter().any(is_top)
     }
 
-    /// Whether a reference in `file` may mean a class of the same full name, in another module, that keeps the member.
+    /// Whether a reference in `file` means a class of the same full name, in a nearer module, that keeps the member.
     pub(super) fn has_a_twin(&self, file: &JavaFile, classes: FindClass) -> bool {
-        let keeps_it = |home: &JavaFile| {
-            home.package == self.package
-                && home.members().any(|member| member.owner == self.owner && Signature::of(member) == self.old)
+        let is_it = |member: Member| {
+            member.name == self.old.name && member.owner == self.owner && Signature::of(member) == self.old
         };
         if self.is_at_home_in(file) {
-            keeps_it(file)
-        } else {
-            classes(self.top_class()).iter().any(|home| keeps_it(home))
+            return file.members().any(is_it);
         }
+        classes(self.top_class())
+            .iter()
+            .find(|home| home.package == self.package)
+            .is_some_and(|home| home.members().any(is_it))
     }
 
     /// What a reference from another file holds: `Pool#grow`.

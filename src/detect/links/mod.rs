@@ -135,7 +135,9 @@ fn fault(broken: &Break, file: &JavaFile, (part, text): (usize, &str), reference
         true => vec![Edit::replace(part, reference.label.end - label.len()..reference.label.end, &target)],
         false => echoes.map(|word| Edit::replace(part, word, &successor.name)).collect(),
     };
-    verdict(Rule::LinkBroken, format!("`{written}` refers to a member that is now `{target}`")).suggesting(
+    let fate =
+        if broken.is_evident { format!("now `{target}`") } else { format!("gone; `{target}` has taken its place") };
+    verdict(Rule::LinkBroken, format!("`{written}` refers to a member that is {fate}")).suggesting(
         edits.into_iter().chain([Edit::replace(part, reference.name.start..reference.range.end, target.clone())]),
     )
 }

@@ -92,13 +92,18 @@ pub fn switched_default(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let (old, new) = change.swap_in(change.hunks.iter().exactly_one().ok()?)?;
     let was =
         ["false", "true"].iter().position(|flag| change.old.has_sequence(&["=", flag, ";"]) && old.text == *flag)?;
-    let is_reversed = words::is_negated(&field.name) || field.name.to_lowercase().contains("disable");
-    (field.kind == Kind::Field && ["false", "true"].contains(&new.text) && !is_reversed).then_some(())?;
+    (field.kind == Kind::Field && ["false", "true"].contains(&new.text)).then_some(())?;
     let place = |states: &[&'static str; 2]| {
         let run = prose.places_of(&format!("{} by default", states[was])).into_iter().exactly_one().ok()?;
-        Some((run.start, states[1 - was])).filter(|_| !prose.follows(run.start, &["not"]))
+        Some((run.start, states[1 - was]))
     };
     let (at, state) = STATES.iter().find_map(place)?;
+    // "Logging is enabled" is not about the state of `quiet`, or of `skipLogging`.
+    let is_said = |word: &String| {
+        ["enable", "enabled", "is", "use"].contains(&word.as_str())
+            || prose.stems[..at].iter().any(|stem| stem.starts_with(word))
+    };
+    (at == 0 || (prose.follows(at, &["is", "are"]) && words::stems(&field.name).iter().all(is_said))).then_some(())?;
     let message =
         format!("`{}` is now `{}`, but the text still says \"{} by default\"", old.text, new.text, prose.stems[at]);
     let clue = Clue::new(Rule::StaleValue, "value-flag", message).strong_if(true);

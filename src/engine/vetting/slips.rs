@@ -57,9 +57,9 @@ impl Vetting<'_> {
         self.adds_an_unfit_noun(new, &["a", "an", "the"], words::is_adverb)
     }
 
-    /// "An item" does not become "an items". A class may have such a name.
+    /// "An item" does not become "an items".
     fn puts_a_plural_after_a(&self, new: &Part) -> bool {
-        let is_plural = |word: &str| word.starts_with(char::is_lowercase) && words::singular(word) != word;
+        let is_plural = |word: &str| self.old.stems.iter().any(|stem| words::plural(stem) == word);
         self.adds_an_unfit_noun(new, &["a", "an"], is_plural)
     }
 
@@ -70,7 +70,7 @@ impl Vetting<'_> {
             self.old.says(&format!("{first} {second}"))
                 && !said.has(first)
                 && said.has(second)
-                && !self.change.word(second).is_changed()
+                && self.change.word(second).new.is_none()
         })
     }
 

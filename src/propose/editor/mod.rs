@@ -12,7 +12,7 @@ mod swaps;
 
 use itertools::Itertools;
 use patterns::Patterns;
-pub use phrase::{renamed, replace, spelled_out, with_fitting_articles, with_markup};
+pub use phrase::{renamed, replace, spelled_out, with_fitting_articles, with_fitting_number, with_markup};
 use rustc_hash::FxHashMap;
 pub use swaps::type_names;
 

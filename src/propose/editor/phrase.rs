@@ -192,11 +192,11 @@ pub fn tidy(text: &str, original: &str) -> String {
             text = text.replace(&format!("{{@link {primitive}}}"), &format!("{{@code {primitive}}}"));
         }
     }
-    with_fitting_articles(&with_fitting_number(with_fitting_direction(text, original), original), original)
+    with_fitting_articles(&with_fitting_direction(text, original), original)
 }
 
 /// "The entries that is due" was about one entry, and the reverse.
-fn with_fitting_number(text: String, original: &str) -> String {
+pub fn with_fitting_number(text: String, original: &str) -> String {
     const VERBS: [[&str; 2]; 4] = [["is", "are"], ["has", "have"], ["was", "were"], ["does", "do"]];
     let fitted = |pronoun: &str| {
         let [(before, rest), (old_before, old_rest)] = [text.split_once(pronoun)?, original.split_once(pronoun)?];
@@ -263,15 +263,22 @@ pub fn with_fitting_articles(text: &str, original: &str) -> String {
 #[cfg(test)]
 mod tests {
     #[test]
+    fn a_verb_agrees_with_a_noun_that_changed_its_number() {
+        for (original, edited, fitted) in [
+            ("the pots which have cracked", "the pot which have cracked", "the pot which has cracked"),
+            ("a row of pots that is full", "a row of jars that is full", "a row of jars that is full"),
+        ] {
+            assert_eq!(super::with_fitting_number(edited.to_owned(), original), fitted);
+        }
+    }
+
+    #[test]
     fn an_edit_leaves_no_wrong_article_and_no_link_to_a_primitive() {
         for (original, edited, tidied) in [
             ("an unmodifiable {@link Set}", "an {@link Set}", "a {@link Set}"),
             ("Adds it to the list.", "Removes it to the list.", "Removes it from the list."),
             ("the bytes read from this file", "the bytes written from this file", "the bytes written to this file"),
             ("Adds a task to run.", "Removes a task to run.", "Removes a task to run."),
-            ("the pot that is due", "the pots that is due", "the pots that are due"),
-            ("the pots which have cracked", "the pot which have cracked", "the pot which has cracked"),
-            ("a row of pots that is full", "a row of jars that is full", "a row of jars that is full"),
             ("Gets an entry.", "Gets a entry.", "Gets an entry."),
             ("@param a one of a or b", "@param a other of a and b", "@param a other of a and b"),
             ("@return it. A copy is made.", "@return it. A array is made.", "@return it. An array is made."),

@@ -173,12 +173,14 @@ impl<'a> Wordings<'a> {
                     || member.ancestors().any(|scope| scope.name == class)
             })
         };
-        let is_done_here = |found: &&Description| {
+        let is_done_here = |found: &Description| {
             let is_said = |deed: &str| comment.summary().is_some_and(|part| Prose::new(part).has(deed));
             found.deed.as_ref().is_none_or(|deed| does(member, deed) || is_said(deed))
         };
-        let from_others =
-            |index: &Index| agreed(index.find(&head, member, &ty).filter(is_at_home).filter(is_done_here), least);
+        let from_others = |index: &Index| {
+            let text = agreed(index.find(&head, member, &ty).filter(is_at_home), least)?;
+            index.find(&head, member, &ty).filter(|found| found.text == text).all(is_done_here).then_some(text)
+        };
         // A parameter that is handed on means the same to the method that gets it.
         let calls = name.map_or_default(|name| receivers(&member.body_code(), name));
         let parent = member.parent().and_then(|class| class.declaration().supertypes.first()).map(|ty| erase(ty));
