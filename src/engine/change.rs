@@ -1,9 +1,7 @@
 //! Checks all files of one change, in parallel.
 
 use anyhow::Result;
-use bstr::ByteSlice;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use super::referrers::{Referrers, Searched};
 use super::{Engine, FileCheck, Sources, Surroundings};
@@ -15,9 +13,6 @@ use crate::git::{ChangedFile, MissingBlob, Repository, Scope, Version};
 use crate::java::{self, JavaFile, MAX_FILE_BYTES, Unreadable};
 use crate::rule::Rule;
 use crate::threads;
-
-/// Bounds the search for a file that shows a class's rename.
-const MAX_WITNESSES: usize = 200;
 
 /// The files of a change, and the repository around them if there is one.
 #[derive(Default)]
@@ -39,40 +34,6 @@ impl<'a> Change<'a> {
         let mut change = Self { files, deleted, repository: Some((repository, scope)) };
         change.pair_renamed_classes();
         Ok(change)
-    }
-
-    /// git sees no rename in a small file, where the class's name is in most lines.
-    fn pair_renamed_classes(&mut self) {
-        let folders: FxHashSet<_> = self.deleted.iter().map(|file| file.path.parent()).collect();
-        let nameless = |file: &ChangedFile, version: &Version| {
-            let content = self.read(version).ok().filter(|_| file.merged.is_empty())?;
-            Some((file.path.parent()?.to_owned(), content.replace(file.class()?, "")))
-        };
-        let is_added = |file: &ChangedFile| file.old == Version::Absent && folders.contains(&file.path.parent());
-        let added = self.files.iter().positions(is_added);
-        let added = added.filter_map(|at| Some((nameless(&self.files[at], &self.files[at].new)?, at))).into_group_map();
-        if added.is_empty() {
-            return;
-        }
-        let deleted = self.deleted.iter().filter_map(|file| Some((nameless(file, &file.old)?, file.clone())));
-        let mut paired = FxHashSet::default();
-        for (content, files) in deleted.into_group_map() {
-            if let ([gone], Some(&[at])) = (&files[..], added.get(&content).map(Vec::as_slice))
-                && self.swaps_classes(gone, &self.files[at])
-            {
-                (self.files[at].old_path, self.files[at].old) = (gone.path.clone(), gone.old.clone());
-                paired.insert(gone.path.clone());
-            }
-        }
-        self.deleted.retain(|file| !paired.contains(&file.path));
-    }
-
-    /// Whether some edited file now has the one class's name in place of the other's. Any two markers look alike.
-    fn swaps_classes(&self, gone: &ChangedFile, added: &ChangedFile) -> bool {
-        let has = |version: &Version, class: &ChangedFile| {
-            self.read(version).is_ok_and(|content| content.contains_str(class.class().unwrap_or_default()))
-        };
-        self.files.iter().take(MAX_WITNESSES).any(|file| has(&file.old, gone) && has(&file.new, added))
     }
 
     pub fn read(&self, version: &Version) -> Result<Vec<u8>> {

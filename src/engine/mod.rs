@@ -6,6 +6,7 @@ mod file;
 mod gate;
 mod mend;
 mod referrers;
+mod renamed;
 mod sources;
 mod vetting;
 

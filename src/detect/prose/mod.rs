@@ -214,6 +214,28 @@ mod tests {
     use crate::java::{JavaFile, Pair};
     use crate::javadoc::Part;
 
+    fn clues_in(text: &str, old: &str, new: &str) -> Vec<Clue> {
+        let [old, new] = [old, new].map(JavaFile::parse_member);
+        let change = CodeChange::new(Pair { old: old.sole_member(), new: new.sole_member() });
+        clues(&change, &Prose::new(&Part::alone(text)), &|_| true)
+    }
+
+    #[test]
+    fn a_plain_word_is_no_clue_where_it_fits_the_new_type_or_names_a_file() {
+        let (date, future) = ("@return the date of the firing", "@return a future for the pots");
+        for (text, old, new, is_a_clue) in [
+            (date, "Date fired();", "Temporal fired();", false),
+            (date, "Date fired();", "Ledger fired();", true),
+            (future, "Future<Pots> cool();", "CompletionStage<Pots> cool();", false),
+            (future, "Future<Pots> cool();", "Pots cool();", true),
+            ("Reads kiln.xml.", "void read(Path kilnXml);", "void read();", false),
+            ("Reads the kiln xml.", "void read(Path kilnXml);", "void read();", true),
+        ] {
+            let found = clues_in(text, old, new);
+            assert_eq!(found.iter().any(|clue| clue.kind.ends_with("-word")), is_a_clue, "{found:?}");
+        }
+    }
+
     #[test]
     fn a_clue_is_faint_where_the_text_may_well_hold() {
         let (renamed, retyped) = ("Fills the outer tray slot.", "@return the owner");
@@ -223,9 +245,7 @@ mod tests {
             (retyped, "String find();", "Optional<String> find();", true),
             ("@return the number of owners", "int find();", "Tally find();", false),
         ] {
-            let [old, new] = [old, new].map(JavaFile::parse_member);
-            let change = CodeChange::new(Pair { old: old.sole_member(), new: new.sole_member() });
-            let found = clues(&change, &Prose::new(&Part::alone(text)), &|_| true);
+            let found = clues_in(text, old, new);
             assert_eq!(found[0].is_faint(), is_faint, "{found:?}");
         }
     }

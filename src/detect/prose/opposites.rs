@@ -107,10 +107,10 @@ pub fn switched_default(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let message =
         format!("`{}` is now `{}`, but the text still says \"{} by default\"", old.text, new.text, prose.stems[at]);
     let clue = Clue::new(Rule::StaleValue, "value-flag", message).strong_if(true);
-    // What follows mostly tells how to get the other state.
-    let ends_the_text = at + 3 == prose.stems.len();
+    // What follows, or names a value, mostly tells how to get the other state.
+    let is_plain = at + 3 == prose.stems.len() && !prose.has(new.text);
     let splice = Splice::new(prose.spans[at].clone(), words::capitalize_like(state, prose.word(at)));
-    Some(if ends_the_text { clue.repaired(prose, [splice]) } else { clue.beyond_an_edit() })
+    Some(if is_plain { clue.repaired(prose, [splice]) } else { clue.beyond_an_edit() })
 }
 
 fn opposite_result(old: &str, new: &str) -> Clue {

@@ -93,7 +93,8 @@ pub fn renamed(text: &str, name: Range<usize>, new: &str) -> Vec<Splice> {
     let is_unfit = written.eq_ignore_ascii_case(article(&text[name.clone()])) && !written.eq_ignore_ascii_case(fitting);
     let is_labelled = text[..name.start].ends_with(' ')
         && text[end..name.start].contains("{@link")
-        && text[name.end..].starts_with(' ');
+        && text[name.end..].starts_with(' ')
+        && !text[name.end..].starts_with(" }");
     let is_unfit = is_unfit && (!is_labelled || text[name.end + 1..].starts_with(&text[name.clone()]));
     let refit = is_unfit.then(|| Splice::new(start..end, words::capitalize_like(fitting, written)));
     [Splice::new(name, new)].into_iter().chain(refit).collect()
