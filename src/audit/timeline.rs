@@ -113,7 +113,7 @@ fn wordings(today: Member, comment: &Comment) -> Vec<Vec<String>> {
     let is_checked =
         |name: &str| Lineage::of_exception(name, today.file, &|_| Vec::new()).is_some_and(|it| it.is_checked());
     let wording = |part: &Part| match (part.tag(), part.argument()) {
-        (Some("param"), Some(name)) if !name.starts_with('<') && today.parameters.iter().all(|p| p.name != name) => {
+        (Some("param"), Some(name)) if !name.starts_with('<') && !today.has_parameter(name) => {
             vec![format!("@param {name}")]
         }
         (Some("throws"), Some(name)) if today.throws.is_empty() && is_checked(name) => vec![format!("@throws {name}")],

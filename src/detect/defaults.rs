@@ -69,7 +69,7 @@ fn stale_parts(reader: Pair, fields: &[&CodeChange], literals: &FxHashSet<&str>)
         };
         // Any other number in a comment is a range, an example, or chance.
         let is_meant = match reader.new.is_type() {
-            _ if prose.names(name) && reader.new.parameters.iter().all(|p| p.name != *name) => true,
+            _ if prose.names(name) && !reader.new.has_parameter(name) => true,
             _ if references::members(&part.text).iter().any(|link| link.parameters.is_none()) => false,
             true => prose.has("default") && is_lost(),
             false => {

@@ -105,6 +105,6 @@ fn is_a_heading(doc: &str) -> bool {
 fn has_a_foreign_tag(member: Member) -> bool {
     let Some(comment) = member.comment() else { return false };
     let mut names = comment.tags("param").filter_map(|(_, tag)| tag.argument());
-    names.any(|name| !name.starts_with('<') && member.parameters.iter().all(|p| p.name != name))
+    names.any(|name| !name.starts_with('<') && !member.has_parameter(name))
         || (member.returns().is_none() && comment.tags("return").next().is_some())
 }

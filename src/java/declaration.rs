@@ -112,6 +112,10 @@ impl Declaration {
             && self.parameters.len() == usize::from(self.name == "equals")
     }
 
+    pub fn has_parameter(&self, name: &str) -> bool {
+        self.parameters.iter().any(|parameter| parameter.name == name)
+    }
+
     pub fn has_annotation(&self, name: &str) -> bool {
         self.annotations.iter().any(|annotation| annotation == name)
     }

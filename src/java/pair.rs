@@ -186,11 +186,10 @@ fn place(member: Member) -> Option<usize> {
 
 /// A method in the same place or with a like name, whose code differs only in names that gave way to new ones.
 fn is_renamed_method(Pair { old, new }: Pair, has_a_like_name: bool) -> bool {
-    let is_parameter = |member: Member, name: &str| member.parameters.iter().any(|p| p.name == name);
     let is_alike = |(was, is): (&str, &str)| {
         was == is
             || (was == old.name && is == new.name)
-            || (is_parameter(old, was) && is_parameter(new, is))
+            || (old.has_parameter(was) && new.has_parameter(is))
             || (old.file.uses(was) && new.file.uses(is) && !new.file.uses(was) && !old.file.uses(is))
     };
     old.kind == Kind::Method

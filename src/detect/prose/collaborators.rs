@@ -14,9 +14,7 @@ use crate::words;
 pub fn clue(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Option<Clue> {
     let is_in_body = |role| matches!(role, Role::Body | Role::Returned | Role::Exception);
     let gone = change.deleted().filter(|token| token.kind == TokenKind::Word && is_in_body(token.role));
-    let is_own = |name: &str| {
-        change.pair.old.parameters.iter().any(|p| p.name == name) || ["null", "true", "false"].contains(&name)
-    };
+    let is_own = |name: &str| change.pair.old.has_parameter(name) || ["null", "true", "false"].contains(&name);
     let mut gone = gone.map(|token| token.text).filter(|name| !change.new.has(name) && !is_own(name)).unique();
     let text = prose.text();
     // The rule for links knows better what became of a member of this class.

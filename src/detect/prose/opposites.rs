@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Clue, speaks_of_result};
+use super::{Clue, speaks_of_result, values};
 use crate::diff::Hunk;
 use crate::java::{CodeChange, Kind, Role, Shape, TokenKind};
 use crate::javadoc::Prose;
@@ -92,7 +92,7 @@ pub fn switched_default(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let (old, new) = change.swap_in(change.hunks.iter().exactly_one().ok()?)?;
     let was =
         ["false", "true"].iter().position(|flag| change.old.has_sequence(&["=", flag, ";"]) && old.text == *flag)?;
-    (field.kind == Kind::Field && ["false", "true"].contains(&new.text)).then_some(())?;
+    (field.kind == Kind::Field && values::is_flag(new)).then_some(())?;
     let place = |states: &[&'static str; 2]| {
         let run = prose.places_of(&format!("{} by default", states[was])).into_iter().exactly_one().ok()?;
         Some((run.start, states[1 - was]))

@@ -153,7 +153,7 @@ fn is_bookkeeping(change: &CodeChange, prose: &Prose, old: &CodeToken, new: &Cod
         || (is_a_name(old.text) && change.old.has_sequence(&[old.text.trim_matches('"'), ",", old.text]))
 }
 
-fn is_flag(token: &CodeToken) -> bool {
+pub(super) fn is_flag(token: &CodeToken) -> bool {
     ["true", "false"].contains(&token.text)
 }
 

@@ -39,7 +39,7 @@ pub fn arguments(change: &CodeChange, prose: &Prose) -> Vec<Step> {
         let fresh = fresh.filter(|token| change.now_throws(token.text));
         return fresh.filter(|_| !change.new.has(name)).take(3).map(|token| rename(token.text, "exception")).collect();
     }
-    if new.parameters.iter().any(|p| p.name == name) {
+    if new.has_parameter(name) {
         return Vec::new();
     }
     let successor = change.parameters.gone.iter().find(|(gone, _)| gone == name).and_then(|(_, next)| next.as_ref());

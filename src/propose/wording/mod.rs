@@ -62,9 +62,8 @@ impl Index {
     }
 
     fn find<'a>(&'a self, head: &str, member: Member<'a>, ty: &'a str) -> impl Iterator<Item = &'a Description> {
-        let fits = move |found: &&Description| {
-            found.ty == ty && found.mentions.iter().all(|name| member.parameters.iter().any(|p| p.name == *name))
-        };
+        let fits =
+            move |found: &&Description| found.ty == ty && found.mentions.iter().all(|name| member.has_parameter(name));
         self.0.get(head).into_iter().flatten().filter(fits)
     }
 }
