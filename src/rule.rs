@@ -56,7 +56,7 @@ pub enum Rule {
     OverrideRemoved,
     /// A new declaration stands between a comment and its own, or a comment is left where its own was deleted.
     CommentDisplaced,
-    /// `{@link}` or `@see` refers to a member that was renamed, changed its signature, or is gone.
+    /// `{@link}` or `@see` refers to a member that was renamed, changed its signature, moved, or is gone.
     LinkBroken,
     /// The text describes a return type or a parameter type that changed.
     StaleType,

@@ -4,6 +4,7 @@ pub mod baseline;
 mod classes;
 mod hindsight;
 mod lineage;
+mod moves;
 mod timeline;
 
 use anyhow::Result;
@@ -21,6 +22,7 @@ use crate::java::JavaFile;
 use crate::javadoc::references;
 use hindsight::Hindsight;
 use lineage::Lineages;
+use moves::PastMoves;
 
 /// What the audited files refer to and declare.
 #[derive(Default)]
@@ -107,8 +109,8 @@ pub fn audit(
         let path = display_path(&source.path);
         let find_class = |class: &str| sources.class(class, &source.path);
         let neighbours = |tag: &str, classes: &[String]| sources.documenting(&source.path, tag, classes);
-        let mut check =
-            FileCheck::new(engine, &path, &file, Surroundings { neighbours: &neighbours, classes: &find_class });
+        let around = Surroundings { neighbours: &neighbours, classes: &find_class, homes: &|_| None };
+        let mut check = FileCheck::new(engine, &path, &file, around);
         let wants_breaks = is_referenced(source) || !references::members_in_file(file.text.as_bytes()).is_empty();
         let past = timeline::Past::trace(
             repository,
@@ -123,6 +125,7 @@ pub fn audit(
     let traced = files.par_iter().with_max_len(1).map(trace).collect::<Result<Vec<_>>>()?;
     let (faults, breaks): (Vec<_>, Vec<_>) = traced.into_iter().map(|traced| (traced.faults, traced.breaks)).unzip();
     let links = Links::new(breaks.iter().flatten());
+    let past_moves = PastMoves::new(repository, breaks.iter().flatten());
 
     let conclude = |(source, faults): (&ChangedFile, Faults)| {
         let path = display_path(&source.path);
@@ -130,8 +133,9 @@ pub fn audit(
         let bytes = content(source).map_err(skip)?;
         let file = JavaFile::parse(&bytes).map_err(|cause| skip(cause.into()))?;
         let find_class = |class: &str| sources.class(class, &source.path);
-        let mut check =
-            FileCheck::new(engine, &path, &file, Surroundings { neighbours: &|_, _| Vec::new(), classes: &find_class });
+        let homes = |broken: &Break| past_moves.home_of(broken).filter(|home| home.stands(&find_class));
+        let around = Surroundings { neighbours: &|_, _| Vec::new(), classes: &find_class, homes: &homes };
+        let mut check = FileCheck::new(engine, &path, &file, around);
         check.faults = faults;
         check.add_links(&links);
         check.add_class_links(&class_links, None);

@@ -1,5 +1,7 @@
 //! Checks all files of one change, in parallel.
 
+use std::sync::LazyLock;
+
 use anyhow::Result;
 use itertools::Itertools;
 
@@ -7,7 +9,7 @@ use super::referrers::{Referrers, Searched};
 use super::{Engine, FileCheck, Sources, Surroundings};
 use crate::detect::displaced;
 use crate::detect::links::classes::{self, ClassLinks};
-use crate::detect::links::{self, Links, Lost};
+use crate::detect::links::{self, Break, Links, Lost};
 use crate::finding::{FileReport, Report, Skipped, display_path};
 use crate::git::{ChangedFile, MissingBlob, Repository, Scope, Version};
 use crate::java::{self, JavaFile, MAX_FILE_BYTES, Unreadable};
@@ -70,6 +72,8 @@ impl Engine {
     fn check_with(&self, change: &Change, searched: Searched) -> Result<Report> {
         let files = change.files.iter().filter(|file| self.checks.covers(&file.path)).collect_vec();
         let sources = Sources::new(change);
+        let moves = LazyLock::new(|| change.moves());
+        let homes = |broken: &Break| moves.home_of(broken);
         let check_file = |file: &ChangedFile, foreign: &Lost| {
             let neighbours = |tag: &str, classes: &[String]| sources.documenting(&file.path, tag, classes);
             // Classes are looked up for a comment that is in doubt, which mostly gets reworded next.
@@ -77,7 +81,7 @@ impl Engine {
                 self.models.load_ahead();
                 sources.class(class, &file.path)
             };
-            let around = Surroundings { neighbours: &neighbours, classes: &classes };
+            let around = Surroundings { neighbours: &neighbours, classes: &classes, homes: &homes };
             self.check_file(change, file, around, foreign)
         };
         let mut results = in_parallel(&files, |file| check_file(file, &Lost::default()));

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::Engine;
 use crate::detect::displaced::Displaced;
-use crate::detect::links::{Break, Links, classes::ClassLinks, mentions};
+use crate::detect::links::{Break, Links, classes::ClassLinks, mentions, moves::FindHome};
 use crate::detect::{Case, Fault, defaults, inline};
 use crate::finding::{Finding, Reason, Repair};
 use crate::git::Origin;
@@ -19,11 +19,12 @@ use crate::propose::wording::{FindNeighbours, Wordings};
 use crate::rule::Rule;
 use crate::text::LineIndex;
 
-/// The repository around a file. Both are asked only when a comment is in doubt.
+/// The repository around a file. It is asked only when a comment is in doubt.
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
     pub neighbours: FindNeighbours<'a>,
     pub classes: FindClass<'a>,
+    pub homes: FindHome<'a>,
 }
 
 /// Gathers what is wrong in one version of one file.
@@ -33,6 +34,7 @@ pub struct FileCheck<'a> {
     file: &'a JavaFile,
     wordings: Wordings<'a>,
     pub classes: FindClass<'a>,
+    homes: FindHome<'a>,
     pub faults: Faults,
     lines: OnceCell<LineIndex>,
 }
@@ -54,6 +56,7 @@ impl<'a> FileCheck<'a> {
             file,
             wordings,
             classes: around.classes,
+            homes: around.homes,
             faults: Faults::default(),
             lines: OnceCell::new(),
         }
@@ -136,10 +139,10 @@ impl<'a> FileCheck<'a> {
     }
 
     pub fn add_links(&mut self, links: &Links) {
-        let classes = self.classes;
+        let (classes, homes) = (self.classes, self.homes);
         self.add_references(
             |doc| links.may_affect(doc.as_bytes()),
-            |member, comment| links.faults(member, comment, classes),
+            |member, comment| links.faults(member, comment, classes, homes),
         );
     }
 

@@ -5,6 +5,7 @@ mod diagnose;
 mod file;
 mod gate;
 mod mend;
+mod moved;
 mod referrers;
 mod renamed;
 mod sources;

@@ -91,6 +91,7 @@ case_files!(
     bodies,
     contracts,
     displaced,
+    fallbacks,
     layout,
     lookalikes,
     meaning,

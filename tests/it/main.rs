@@ -20,6 +20,7 @@ mod llm;
 mod load;
 mod measure;
 mod models;
+mod moves;
 mod other_files;
 mod properties;
 mod reference;

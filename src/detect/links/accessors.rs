@@ -29,6 +29,7 @@ fn doubtful(class: Member, old: Signature, successor: Option<Signature>) -> Brea
         imports: Vec::new(),
         is_certain: false,
         is_evident: false,
+        may_be_pulled_up: false,
         origin: None,
     }
 }

@@ -8,7 +8,7 @@ use crate::java::{Declaration, FindClass, JavaFile, Kind, Member, Pair, Visibili
 use crate::words;
 
 /// A member as a reference spells it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Signature {
     pub name: String,
     /// For each parameter, its type without arguments and, for a type variable, the erasure; `None` for a field.
@@ -16,7 +16,7 @@ pub(super) struct Signature {
 }
 
 impl Signature {
-    fn of(member: Member) -> Self {
+    pub fn of(member: Member) -> Self {
         let spellings = |ty: &str| [member.erasure(ty), erase(ty)];
         let parameters =
             (member.kind != Kind::Field).then(|| member.parameters.iter().map(|p| spellings(&p.ty)).collect());
@@ -63,12 +63,18 @@ pub struct Break {
     pub(super) is_certain: bool,
     /// The successor is the same member beyond doubt.
     pub(super) is_evident: bool,
+    /// A superclass may have taken it in, so it is lost only if it turns up in another class.
+    pub(super) may_be_pulled_up: bool,
     pub(super) origin: Option<Origin>,
 }
 
 impl Break {
     pub fn name(&self) -> &str {
         &self.old.name
+    }
+
+    pub fn origin(&self) -> Option<&Origin> {
+        self.origin.as_ref()
     }
 
     pub fn has_successor(&self) -> bool {
@@ -105,7 +111,7 @@ impl Break {
             is_kin && is_in_reach(member, class) && member.has_annotation("Override")
         };
         let is_sure = is_alone || (successor.is_some() && self.is_certain && !today.members().any(overrides));
-        is_sure.then(|| Self {
+        (is_sure && !self.may_be_pulled_up).then(|| Self {
             remaining: named(&self.old.name),
             outer: around(class, today.members().filter(|member| member.name == self.old.name)),
             is_certain: self.is_certain && is_alone,
@@ -182,6 +188,7 @@ fn declared_members(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
     let is_intact = |member: &Member| {
         let same = |pair: &Pair| {
             pair.new.name == member.name
+                && pair.new.parent == member.parent.and_then(|class| Some(successors.get(&class)?.new.index))
                 && pair.new.parameters.iter().map(|p| &p.ty).eq(member.parameters.iter().map(|p| &p.ty))
         };
         successors.get(&member.index).is_some_and(same)
@@ -207,12 +214,12 @@ fn declared_members(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
         };
         let may_be_inherited = member.kind != Kind::Constructor && class.may_inherit();
         let is_same = pair.is_some_and(|pair| Signature::of(pair.new) == Signature::of(*member));
-        if is_same
-            || !class.is_type()
-            || (pair.is_none() && accessor.is_none() && (may_be_inherited || generates_members || is_implicit))
-        {
+        let is_gone = pair.is_none() && accessor.is_none();
+        let is_supplied = generates_members || is_implicit || (may_be_inherited && member.has_annotation("Override"));
+        if is_same || !class.is_type() || (is_gone && is_supplied) {
             return None;
         }
+        let may_be_pulled_up = is_gone && may_be_inherited;
         let is_evident = pair.is_some_and(|pair| {
             let sole_overload =
                 pair.new.name == member.name && changed_overloads[&(member.parent, member.name.as_str())] == 1;
@@ -243,7 +250,7 @@ fn declared_members(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
         let overrides =
             member.has_annotation("Override") || became_hook || (is_implicit && member.kind == Kind::Method);
         Some(Break {
-            is_shared: member.visibility > Visibility::Private && !class.is_implicit_class(),
+            is_shared: member.visibility > Visibility::Private && !class.is_implicit_class() && !may_be_pulled_up,
             owner: class.qualified_name(),
             package: new.package.clone(),
             old: Signature::of(*member),
@@ -253,6 +260,7 @@ fn declared_members(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
             imports: new.imports.clone(),
             is_certain: !overrides && !generates_members && (is_evident || !may_be_inherited),
             is_evident,
+            may_be_pulled_up,
             origin: None,
         })
     };

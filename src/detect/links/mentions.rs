@@ -1,4 +1,4 @@
-//! A renamed member's old name in the prose and the examples of its file's comments: "Calls `flushAll()` first."
+//! A renamed or removed member's name in the prose and the examples of its file's comments: "Calls `flushAll()` first."
 
 use std::ops::Range;
 
@@ -13,7 +13,8 @@ use crate::text::is_identifier_char;
 use crate::words;
 
 struct Renamed {
-    name: String,
+    /// Absent where the member is gone.
+    name: Option<String>,
     /// The simple names of the classes that have it.
     owners: Vec<String>,
 }
@@ -27,12 +28,16 @@ pub fn check<'a>(pairs: &[Pair<'a>], breaks: &[Break]) -> Vec<(Member<'a>, Fault
     // A bean's property keeps the name of its accessors.
     let is_property =
         |name: &str| ["get", "set"].iter().any(|verb| file.uses(&format!("{verb}{}", words::capitalize(name))));
-    let is_lost = |broken: &&Break| !is_constructor(broken) && !file.uses(broken.name()) && !is_property(broken.name());
+    let is_lost = |broken: &&Break| {
+        !broken.may_be_pulled_up && !is_constructor(broken) && !file.uses(broken.name()) && !is_property(broken.name())
+    };
     let by_name = breaks.iter().filter(is_lost).into_group_map_by(|broken| broken.name());
     let sole_successor = |(old, overloads): (&'_ str, Vec<&Break>)| {
-        let successors =
-            overloads.iter().map(|broken| Some(&broken.successor.as_ref().filter(|_| broken.is_evident)?.name));
-        let name = successors.into_iter().all_equal_value().ok()??.clone();
+        let fate = |broken: &&Break| match &broken.successor {
+            Some(next) => broken.is_evident.then(|| Some(next.name.clone())),
+            None => broken.is_certain.then_some(None),
+        };
+        let name = overloads.iter().map(fate).all_equal_value().ok()??;
         let owners = overloads.iter().map(|broken| simple_name(&broken.owner)).map_into().collect();
         Some((old.to_owned(), Renamed { name, owners }))
     };
@@ -62,12 +67,19 @@ fn stale_names(reader: Pair, renamed: &FxHashMap<String, Renamed>) -> Vec<Fault>
             if !is_own && part.describes_behaviour() {
                 places.extend(mentions::of_member(&part.text, old, |word| file.uses(word)));
             }
-            let places = places.into_iter().filter(|place| place.start >= part.description_start());
-            let edits = places.map(|place| Edit::replace(index, place, new)).collect_vec();
-            if !edits.is_empty() {
-                let fault = Fault::likely(Rule::StaleMention, format!("the text names `{old}`, which is now `{new}`"));
-                faults.push(fault.suggesting(edits));
+            if new.is_none() && part.describes_behaviour() {
+                places.extend(among_constants(&part.text, old, file));
             }
+            places.retain(|place| place.start >= part.description_start());
+            let fault =
+                |fate: &str| Fault::likely(Rule::StaleMention, format!("the text names `{old}`, which is {fate}"));
+            faults.extend((!places.is_empty()).then(|| {
+                match new {
+                    Some(new) => fault(&format!("now `{new}`"))
+                        .suggesting(places.into_iter().map(|place| Edit::replace(index, place, new))),
+                    None => Fault { part: Some(index), ..fault("gone") },
+                }
+            }));
         }
     }
     faults
@@ -97,4 +109,15 @@ fn calls(text: &str, name: &str, owners: &[String], file: &JavaFile) -> Vec<Rang
             && is_on_an_owner(&text[..place.start]).is_some()
     };
     markup::identifiers(text).into_iter().filter(is_call).collect()
+}
+
+/// A short name in capitals is a constant, and no acronym, where the text lists others of its file.
+fn among_constants(text: &str, name: &str, file: &JavaFile) -> Option<Range<usize>> {
+    let is_constant = |word: &str| word.len() > 2 && !word.contains(char::is_lowercase);
+    let names = markup::identifiers(text).into_iter().filter(|place| !text[..place.start].ends_with(['#', '.']));
+    let (own, others): (Vec<_>, Vec<_>) =
+        names.filter(|place| is_constant(&text[place.clone()])).partition(|place| text[place.clone()] == *name);
+    let is_listed =
+        |member: Member| member.is_enum_constant() && others.iter().any(|at| text[at.clone()] == member.name);
+    own.into_iter().next().filter(|_| file.members().any(is_listed))
 }

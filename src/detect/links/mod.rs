@@ -1,19 +1,23 @@
-//! `{@link}` and `@see` references to members that were renamed, changed their signature, or are gone.
+//! `{@link}` and `@see` references to members that were renamed, changed their signature, moved, or are gone.
 
 mod accessors;
 mod breaks;
 pub mod classes;
 pub mod mentions;
+pub mod moves;
+mod repair;
 
+use breaks::Signature;
 pub use breaks::{Break, breaks};
-use breaks::{Signature, is_spelled};
 use itertools::Itertools;
+use moves::FindHome;
+use repair::Link;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Fault, Rule};
-use crate::java::{FindClass, JavaFile, Member, simple_name};
+use super::Fault;
+use crate::java::{FindClass, Member};
+use crate::javadoc::Comment;
 use crate::javadoc::references::{self, Reference};
-use crate::javadoc::{Comment, Edit, markdown, markup};
 
 /// What references can no longer reach.
 #[derive(Default)]
@@ -36,7 +40,7 @@ impl<'a> Links<'a> {
             && references::members_in_file(text).iter().any(|(_, name)| self.0.contains_key(name.as_str()))
     }
 
-    pub fn faults(&self, member: Member, comment: &Comment, classes: FindClass) -> Vec<Fault> {
+    pub fn faults(&self, member: Member, comment: &Comment, classes: FindClass, homes: FindHome) -> Vec<Fault> {
         let mut faults = Vec::new();
         for (index, part) in comment.parts.iter().enumerate() {
             for reference in references::members(&part.text) {
@@ -51,11 +55,19 @@ impl<'a> Links<'a> {
                         && !broken.has_a_twin(member.file, classes)
                 };
                 let lost: Vec<_> = self.0.get(name).into_iter().flatten().filter(is_lost).collect();
-                if let Some(broken) = lost.first() {
-                    let agreed = lost.iter().map(|other| other.successor.as_ref().map(|next| &next.name)).all_equal();
-                    let fault = fault(broken, member.file, (index, &part.text), &reference);
-                    faults.push(Fault { origin: broken.origin.clone(), ..fault.safe_if(broken.is_evident && agreed) });
-                }
+                let Some(broken) = lost.iter().min_by_key(|broken| broken.may_be_pulled_up) else { continue };
+                let link = Link { reader: member, part: index, text: &part.text, reference };
+                let fault = match broken.home(homes) {
+                    Some(home) if home.is_above(broken, member.file, classes) => continue,
+                    Some(home) => link.to_home(broken, &home).safe_if(home.is_evident && lost.len() == 1),
+                    None if broken.may_be_pulled_up => continue,
+                    None => {
+                        let sure = lost.iter().filter(|other| !other.may_be_pulled_up);
+                        let agreed = sure.map(|other| other.successor.as_ref().map(|next| &next.name)).all_equal();
+                        link.to_successor(broken).safe_if(broken.is_evident && agreed)
+                    }
+                };
+                faults.push(Fault { origin: broken.origin.clone(), ..fault });
             }
         }
         faults
@@ -106,58 +118,4 @@ fn resolves(reference: &Reference, name: &str, member: Member, broken: &Break) -
 /// `Map` and `.Entry`: only the first name of a path is looked up in the file's scope.
 fn split_first(path: &str) -> (&str, &str) {
     path.split_at(path.find('.').unwrap_or(path.len()))
-}
-
-fn fault(broken: &Break, file: &JavaFile, (part, text): (usize, &str), reference: &Reference) -> Fault {
-    let verdict = if broken.is_certain { Fault::certain } else { Fault::likely };
-    let written = &text[reference.range.clone()];
-    let Some(successor) = &broken.successor else {
-        let fault = verdict(Rule::LinkBroken, format!("`{written}` refers to a member that is gone"));
-        let is_whole_tag = text.starts_with("@see ") && reference.range.start == "@see ".len();
-        return fault.suggesting(is_whole_tag.then_some(Edit::Remove { part }));
-    };
-    let list = reference.parameters.clone().zip(successor.parameters.as_ref());
-    let list = list.map(|(list, parameters)| format!("({})", respell(&text[list], parameters, broken, file)));
-    let target = format!("{}{}", successor.name, list.unwrap_or_default());
-    let target = if text[..reference.range.start].ends_with('[') { markdown::escaped(&target) } else { target };
-    let in_label = markup::identifiers(&text[reference.label.clone()]).into_iter();
-    let in_label = in_label.map(|word| reference.label.start + word.start..reference.label.start + word.end);
-    let echoes = in_label.filter(|word| {
-        text[word.clone()] == broken.old.name
-            && (text[reference.label.clone()].trim() == broken.old.name
-                || crate::words::looks_like_code(&broken.old.name)
-                || text[word.end..].starts_with('('))
-    });
-    // A label that repeats the signature is replaced whole.
-    let label = text[reference.label.clone()].trim_start();
-    let repeats_it = reference.parameters.is_some() && label == &text[reference.name.start..reference.range.end];
-    let edits = match repeats_it {
-        true => vec![Edit::replace(part, reference.label.end - label.len()..reference.label.end, &target)],
-        false => echoes.map(|word| Edit::replace(part, word, &successor.name)).collect(),
-    };
-    let fate =
-        if broken.is_evident { format!("now `{target}`") } else { format!("gone; `{target}` has taken its place") };
-    verdict(Rule::LinkBroken, format!("`{written}` refers to a member that is {fate}")).suggesting(
-        edits.into_iter().chain([Edit::replace(part, reference.name.start..reference.range.end, target.clone())]),
-    )
-}
-
-/// The new parameter list in the old one's style, keeping the spelling of each type that stays.
-fn respell(old: &str, parameters: &[[String; 2]], broken: &Break, file: &JavaFile) -> String {
-    let mut written = split_types(old);
-    let is_qualified = |ty: &&str| ty.trim().starts_with(char::is_lowercase) && ty.trim_end_matches('.').contains('.');
-    let qualifies = written.iter().any(is_qualified);
-    let spell = |spellings: &[String; 2]| match written.iter().position(|ty| is_spelled(spellings, ty)) {
-        Some(at) => written.remove(at).trim().to_owned(),
-        None => {
-            let ty = &spellings[0];
-            let base = ty.trim_end_matches(['[', ']', '.']);
-            let import = broken.imports.iter().find(|import| simple_name(import) == base);
-            let missing = import.filter(|import| {
-                qualifies || (!file.imports.contains(import) && **import != format!("{}.{base}", file.package))
-            });
-            missing.map_or_else(|| ty.clone(), |import| format!("{import}{}", &ty[base.len()..]))
-        }
-    };
-    parameters.iter().map(spell).join(if old.contains(',') && !old.contains(", ") { "," } else { ", " })
 }

@@ -61,6 +61,10 @@ impl Stated {
     fn ending_at(prose: &Prose, word: usize) -> Option<Self> {
         let (text, unit) = (prose.text(), words::unit(&prose.stems[word])?);
         let end = prose.spans[word.checked_sub(1)?].end;
+        // "Every minute" leaves its number out.
+        if prose.follows(word, &["every"]) && prose.word(word) == unit.name() {
+            return Some(Self { number: end..end, word, unit, size: unit.scale });
+        }
         if let Some(count @ 1..) = words::NUMBER_NAMES.iter().position(|name| *name == prose.stems[word - 1]) {
             let number = prose.spans[word - 1].clone();
             // "In one second" is mostly a rate, and "at least one second" a bound.
@@ -87,6 +91,7 @@ impl Stated {
         let count = size as f64 / unit.scale as f64;
         let (word, was_one) = (prose.word(self.word), self.size == self.unit.scale);
         let number = words::number_like(&count.to_string(), &prose.text()[self.number.clone()]);
+        let number = if self.number.is_empty() { format!(" {number}") } else { number };
         let is_plural = word.to_lowercase() != prose.stems[self.word];
         let is_spelled_out = prose.stems[self.word] == self.unit.name();
         let is_joined = prose.text()[..prose.spans[self.word].start].ends_with('-');
@@ -161,7 +166,8 @@ fn explain(change: &CodeChange, [before, now]: [&Amount; 2], prose: &Prose, stat
     } else {
         format!("`{was}` in the code is now `{is}`")
     };
-    format!("{swap}, but the text still says \"{} {}\"", &prose.text()[stated.number.clone()], prose.word(stated.word))
+    let number = if stated.number.is_empty() { "every" } else { &prose.text()[stated.number.clone()] };
+    format!("{swap}, but the text still says \"{number} {}\"", prose.word(stated.word))
 }
 
 fn amounts(side: &Side) -> Vec<Amount> {

@@ -8,12 +8,14 @@ mod bounds;
 mod calls;
 mod collaborators;
 mod exception;
+mod fallbacks;
 mod guarantees;
 mod mentions;
 mod names;
 mod nulls;
 mod opposites;
 mod order;
+mod percents;
 mod quotes;
 mod routes;
 mod statuses;
@@ -148,7 +150,7 @@ pub type StillUsed<'a> = &'a dyn Fn(&str) -> bool;
 /// Strong clues first.
 pub fn clues(change: &CodeChange, prose: &Prose, still_used: StillUsed) -> Vec<Clue> {
     let mut clues = [
-        Vec::from_iter(units::clue(change, prose).or_else(|| nulls::sentinel_result(change, prose))),
+        Vec::from_iter(units::clue(change, prose).or_else(|| fallbacks::clue(change, prose))),
         types::clues(change, prose),
         Vec::from_iter(order::clue(change, prose).or_else(|| opposites::clue(change, prose))),
         names::clues(change, prose),
@@ -175,9 +177,9 @@ pub fn value_clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     match amounts::compare(change, prose) {
         amounts::Verdict::Stale(clue) => Some(clue),
         amounts::Verdict::Same => None,
-        amounts::Verdict::Unknown => {
-            [quotes::clue, values::clue, opposites::switched_default].iter().find_map(|find| find(change, prose))
-        }
+        amounts::Verdict::Unknown => [percents::clue, quotes::clue, values::clue, opposites::switched_default]
+            .iter()
+            .find_map(|find| find(change, prose)),
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::{Clue, may_give_minus_one, speaks_of_result};
+use super::{Clue, speaks_of_result};
 use crate::diff::Hunk;
 use crate::java::{CodeChange, CodeToken, Role, Shape, Side, Visibility, erase};
 use crate::javadoc::Prose;
@@ -158,30 +158,37 @@ fn null_gone(change: &CodeChange, prose: &Prose, promise: &Promise) -> Option<Cl
     let repair = empty
         .filter(|_| is_alternative)
         .map(|value| Splice::new(editor::with_markup(prose.text(), null), format!("an empty {value}")));
-    let throws = change.inserted().any(|token| ["throw", "orElseThrow"].contains(&token.text));
-    let repair = repair.or_else(|| without_alternative(prose, promise.at).filter(|_| is_alternative && throws));
+    let repair = repair.or_else(|| {
+        without_alternative(prose, promise.at..promise.at + 1).filter(|_| is_alternative && throws_instead(change))
+    });
     let clue = Clue::new(Rule::StaleNull, kind, format!("the text promises `null`, but the method {now}"));
     Some(clue.strong_if(is_shown && promise.is_outcome).repaired(prose, repair))
 }
 
-/// Cuts ", or null if there is none" from the end of the text.
-fn without_alternative(prose: &Prose, null: usize) -> Option<Splice> {
+pub(super) fn throws_instead(change: &CodeChange) -> bool {
+    change.inserted().any(|token| ["throw", "orElseThrow"].contains(&token.text))
+}
+
+/// Cuts ", or null if there is none" from the end of the text. `value` is the words between "or" and "if".
+pub(super) fn without_alternative(prose: &Prose, value: Range<usize>) -> Option<Splice> {
+    let null = value.start;
     let (text, or) = (prose.text(), prose.spans[null.checked_sub(1)?].start);
     let clause = or..text.trim_end_matches('.').len();
-    let is_last = !text[clause.clone()].contains([',', ';', '(', ')', '<']) && !text[clause.clone()].contains(". ");
-    let has_its_condition = prose.stems.get(null + 1).is_some_and(|next| ["if", "when"].contains(&&**next));
+    let said = text[clause.clone()].replacen("empty()", "", 1);
+    let is_last = !said.contains([',', ';', '(', ')', '<']) && !said.contains(". ");
+    let has_its_condition = prose.stems.get(value.end).is_some_and(|next| ["if", "when"].contains(&&**next));
     (null > 1 && prose.stems[null - 1] == "or" && is_last && has_its_condition && !is_in_a_condition(prose, null))
         .then(|| Splice::new(text[..or].trim_end_matches([' ', ',']).len()..clause.end, ""))
 }
 
-fn is_in_a_condition(prose: &Prose, word: usize) -> bool {
+pub(super) fn is_in_a_condition(prose: &Prose, word: usize) -> bool {
     prose.stems[..word].iter().any(|stem| ["if", "when", "either"].contains(&&**stem))
 }
 
 /// "if there is none", where the text ends with "or null" and that.
 pub fn null_condition<'a>(prose: &Prose<'a>) -> Option<&'a str> {
     let null = Promise::of(prose).filter(|promise| promise.is_sole)?.at;
-    without_alternative(prose, null).map(|_| &prose.text()[prose.spans[null + 1].start..])
+    without_alternative(prose, null..null + 1).map(|_| &prose.text()[prose.spans[null + 1].start..])
 }
 
 /// Whether the one `return` statement gives a value that was just checked, or that has a default.
@@ -229,12 +236,12 @@ fn is_reactive(ty: &str) -> bool {
     ty.contains('<') && ["Mono", "Maybe", "Flux"].contains(&erase(ty).as_str())
 }
 
-fn is_empty(token: &CodeToken) -> bool {
+pub(super) fn is_empty(token: &CodeToken) -> bool {
     token.text.to_lowercase().starts_with("empty")
 }
 
 /// What the method now returns an empty one of.
-fn empty_value(change: &CodeChange) -> Option<String> {
+pub(super) fn empty_value(change: &CodeChange) -> Option<String> {
     let ty = change.pair.new.returns()?;
     let is_new = |code: &[&str]| change.new.has_sequence(code) && !change.old.has_sequence(code);
     let is_filled_in = |literal: &[&str]| {
@@ -284,26 +291,4 @@ fn untold_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let message = "the method can now return `null`, and the text does not say when";
     let clue = Clue::new(Rule::StaleNull, "null-new", message.to_owned());
     (!is_told).then(|| clue.strong_if(true).arguable_if(true).beyond_an_edit())
-}
-
-/// "or -1 if there is none", where that very statement now returns `null` or an empty optional.
-pub fn sentinel_result(change: &CodeChange, prose: &Prose) -> Option<Clue> {
-    let (at, _) = prose.text().match_indices("-1").exactly_one().ok()?;
-    let is_gone = (change.old.has_sequence(&["return", "-1", ";"]) && !may_give_minus_one(&change.new))
-        || change.result_change().is_some_and(|(old, new)| {
-            [old, new].map(Shape::of) == [Shape::Number, Shape::Optional] && !change.new.has("-1")
-        });
-    (is_gone && speaks_of_result(prose) && prose.states("-1") && !prose.has("null")).then_some(())?;
-    let (now, value) = match empty_value(change) {
-        Some(value) => ("an empty value", format!("an empty {value}")),
-        None if change.new.gives_null() && !change.old.gives_null() => ("`null`", "{@code null}".to_owned()),
-        None => return None,
-    };
-    let message = format!("the text promises `-1`, but the method now returns {now} in its place");
-    let splice = Splice::new(editor::with_markup(prose.text(), at..at + "-1".len()), value);
-    let lead = words::split(&prose.text()[..splice.range.start]).pop();
-    let clue = Clue::new(Rule::StaleNull, "null-new", message).strong_if(true).swap_if(true);
-    // "A negative value (-1)" says it twice.
-    let is_alternative = lead.is_some_and(|word| ["or", "return", "returns", "otherwise"].contains(&&*word));
-    Some(if is_alternative { clue.repaired(prose, [splice]) } else { clue.beyond_an_edit() })
 }

@@ -165,6 +165,8 @@ pub fn tidy(text: &str, original: &str) -> String {
         (" ()", ""),
         ("( ", "("),
         (" )", ")"),
+        (" every 1 ", " every "),
+        (" every one ", " every "),
         (" the, ", " the "),
         (" given, ", " given "),
         (" specified, ", " specified "),

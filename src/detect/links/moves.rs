@@ -1,0 +1,140 @@
+//! Members that a change took out of one class and put into another.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::breaks::{Break, Signature};
+use super::split_first;
+use crate::java::{FindClass, JavaFile, Kind, Lineage, Member, Pair, Visibility, simple_name};
+
+/// Past this many new members of one name, none stands out as the one that moved.
+const MAX_NAMESAKES: usize = 20;
+
+/// Where a lost member went. It is asked only once a link to that member is found.
+pub type FindHome<'a> = &'a (dyn Fn(&Break) -> Option<Home> + Sync);
+
+#[derive(Clone)]
+pub struct Home {
+    package: String,
+    /// `Outer.Inner`
+    owner: String,
+    pub(super) signature: Signature,
+    pub(super) imports: Vec<String>,
+    visibility: Visibility,
+    /// It is the same member beyond doubt.
+    pub(super) is_evident: bool,
+}
+
+/// By package, class and member.
+#[derive(Default)]
+pub struct Moves(FxHashMap<(String, String, Signature), Home>);
+
+impl Moves {
+    /// `files` are the old and the new version of each file of a change.
+    pub fn among(files: &[[JavaFile; 2]]) -> Self {
+        let arrivals = files.iter().flat_map(|[old, new]| only_in(new, old));
+        let arrivals = arrivals.into_group_map_by(|member| (member.kind, member.declaration().name.as_str()));
+        let follow = |old: Member, rest: &JavaFile| {
+            let namesakes = arrivals.get(&(old.kind, old.name.as_str())).filter(|all| all.len() <= MAX_NAMESAKES)?;
+            let homes = namesakes.iter().filter_map(|&new| Home::of(Pair { old, new }, rest));
+            let home = homes.max_set_by_key(|home| home.is_evident).into_iter().exactly_one().ok()?;
+            Some(((old.file.package.clone(), old.owner.clone(), Signature::of(old)), home))
+        };
+        let moves = files.iter().flat_map(|[old, new]| only_in(old, new).filter_map(|member| follow(member, new)));
+        Self(moves.collect())
+    }
+
+    pub fn home_of(&self, broken: &Break) -> Option<Home> {
+        self.0.get(&(broken.package.clone(), broken.owner.clone(), broken.old.clone())).cloned()
+    }
+}
+
+/// The methods and fields that `other` does not have in the same class.
+fn only_in<'a>(file: &'a JavaFile, other: &'a JavaFile) -> impl Iterator<Item = Member<'a>> {
+    let identity = |member: Member| (member.qualified_name(), Signature::of(member));
+    let known: FxHashSet<_> = other.members().map(identity).collect();
+    file.members().filter(move |&member| {
+        matches!(member.kind, Kind::Method | Kind::Field)
+            && member.parent().is_some_and(|class| class.is_type() && !class.is_implicit_class())
+            && !known.contains(&identity(member))
+    })
+}
+
+impl Home {
+    /// `rest` is what is left of the old member's file.
+    fn of(pair @ Pair { old, new }: Pair, rest: &JavaFile) -> Option<Self> {
+        let likeness = pair.body_similarity().unwrap_or_default();
+        let is_called_there = rest.uses(&new.name) && rest.uses(simple_name(&new.owner));
+        let is_same = match old.kind {
+            // Many a class has its own `DEFAULT = 0`.
+            Kind::Field => {
+                old.result == new.result && pair.has_same_value() && (is_called_there || pair.has_same_doc())
+            }
+            _ => likeness >= 0.8 || (pair.has_same_doc() && (is_called_there || old.body.is_empty())),
+        };
+        let is_another_class = (&old.file.package, &old.owner) != (&new.file.package, &new.owner);
+        (is_another_class && (is_same || is_called_there || likeness >= 0.6 || pair.has_same_doc())).then(|| Self {
+            package: new.file.package.clone(),
+            owner: new.owner.clone(),
+            signature: Signature::of(new),
+            imports: new.file.imports.clone(),
+            visibility: new.visibility,
+            is_evident: is_same && Signature::of(old) == Signature::of(new),
+        })
+    }
+
+    fn top_class(&self) -> &str {
+        split_first(&self.owner).0
+    }
+
+    /// Whether the class that lost the member inherits it from here.
+    pub(super) fn is_above(&self, broken: &Break, file: &JavaFile, classes: FindClass) -> bool {
+        Lineage::of(simple_name(&broken.owner), file, classes).includes(simple_name(&self.owner))
+    }
+
+    /// Whether the repository has the member there now.
+    pub fn stands(&self, classes: FindClass) -> bool {
+        let mut files = classes(self.top_class()).into_iter().filter(|file| file.package == self.package);
+        files.any(|file| file.members().any(|it| it.owner == self.owner && Signature::of(it) == self.signature))
+    }
+
+    pub(super) fn class(&self) -> &str {
+        &self.owner
+    }
+
+    /// What stands before `#` in a link on `reader`; `None` if the member is hidden from there.
+    pub(super) fn spelled_for(&self, reader: Member) -> Option<String> {
+        let file = reader.file;
+        let declares = |name: &str| file.members().any(|class| class.is_type() && class.name == name);
+        let is_at_home = file.package == self.package && declares(self.top_class());
+        let least = match (is_at_home, file.package == self.package) {
+            (true, _) => Visibility::Private,
+            (false, true) => Visibility::Package,
+            (false, false) => Visibility::Protected,
+        };
+        let full = |path: &str| format!("{}.{path}", self.package).trim_prefix('.').to_owned();
+        let is_in_scope = match file.import_of(self.top_class()) {
+            Some(import) => import == full(self.top_class()),
+            None => file.sees_package(&self.package) && !declares(self.top_class()),
+        };
+        let scopes = || reader.ancestors().filter(|scope| scope.is_type()).map(|scope| scope.qualified_name());
+        (self.visibility >= least).then(|| match scopes().next() {
+            Some(own) if is_at_home && own == self.owner => String::new(),
+            _ if is_at_home => scopes()
+                .find_map(|scope| self.owner.strip_prefix(&format!("{scope}.")))
+                .unwrap_or(&self.owner)
+                .to_owned(),
+            _ if file.imports.contains(&full(&self.owner)) => simple_name(&self.owner).to_owned(),
+            _ if is_in_scope => self.owner.clone(),
+            _ => full(&self.owner),
+        })
+    }
+}
+
+impl Break {
+    /// Of a lookalike in the old class and the same member in another, the link means the latter.
+    pub(super) fn home(&self, homes: FindHome) -> Option<Home> {
+        let needs_proof = self.has_successor() || self.may_be_pulled_up;
+        (!self.is_evident).then(|| homes(self))?.filter(|home| home.is_evident || !needs_proof)
+    }
+}

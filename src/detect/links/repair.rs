@@ -1,0 +1,93 @@
+//! What to say of a reference to a lost member, and how to write it anew.
+
+use itertools::Itertools;
+
+use super::breaks::{Break, Signature, is_spelled};
+use super::moves::Home;
+use super::split_types;
+use crate::detect::{Fault, Rule};
+use crate::java::{Member, simple_name};
+use crate::javadoc::references::Reference;
+use crate::javadoc::{Edit, markdown, markup};
+
+/// A reference in one part of `reader`'s comment.
+pub(super) struct Link<'a> {
+    pub reader: Member<'a>,
+    pub part: usize,
+    pub text: &'a str,
+    pub reference: Reference,
+}
+
+impl Link<'_> {
+    pub fn to_successor(&self, broken: &Break) -> Fault {
+        let Self { part, text, ref reference, .. } = *self;
+        let Some(successor) = &broken.successor else {
+            let is_whole_tag = text.starts_with("@see ") && reference.range.start == "@see ".len();
+            return self.fault(broken, "gone").suggesting(is_whole_tag.then_some(Edit::Remove { part }));
+        };
+        let target = self.spelled(successor, &broken.imports);
+        let in_label = markup::identifiers(&text[reference.label.clone()]).into_iter();
+        let in_label = in_label.map(|word| reference.label.start + word.start..reference.label.start + word.end);
+        let echoes = in_label.filter(|word| {
+            text[word.clone()] == broken.old.name
+                && (text[reference.label.clone()].trim() == broken.old.name
+                    || crate::words::looks_like_code(&broken.old.name)
+                    || text[word.end..].starts_with('('))
+        });
+        // A label that repeats the signature is replaced whole.
+        let label = text[reference.label.clone()].trim_start();
+        let repeats_it = reference.parameters.is_some() && label == &text[reference.name.start..reference.range.end];
+        let mut edits = match repeats_it {
+            true => vec![Edit::replace(part, reference.label.end - label.len()..reference.label.end, &target)],
+            false => echoes.map(|word| Edit::replace(part, word, &successor.name)).collect(),
+        };
+        edits.push(Edit::replace(part, reference.name.start..reference.range.end, &target));
+        let fate =
+            if broken.is_evident { format!("now `{target}`") } else { format!("gone; `{target}` has taken its place") };
+        self.fault(broken, &fate).suggesting(edits)
+    }
+
+    pub fn to_home(&self, broken: &Break, home: &Home) -> Fault {
+        let Some(class) = home.spelled_for(self.reader) else {
+            return self.fault(broken, &format!("now in `{}`, and hidden from here", home.class()));
+        };
+        let target = format!("{class}#{}", self.spelled(&home.signature, &home.imports));
+        let edit = Edit::replace(self.part, self.reference.range.clone(), &target);
+        self.fault(broken, &format!("now `{target}`")).suggesting([edit])
+    }
+
+    fn fault(&self, broken: &Break, fate: &str) -> Fault {
+        let verdict = if broken.is_certain { Fault::certain } else { Fault::likely };
+        let written = &self.text[self.reference.range.clone()];
+        verdict(Rule::LinkBroken, format!("`{written}` refers to a member that is {fate}"))
+    }
+
+    /// What follows `#`. `imports` are those of the file that declares the member.
+    fn spelled(&self, member: &Signature, imports: &[String]) -> String {
+        let list = self.reference.parameters.clone().zip(member.parameters.as_ref());
+        let list = list.map(|(list, parameters)| format!("({})", self.respell(&self.text[list], parameters, imports)));
+        let target = format!("{}{}", member.name, list.unwrap_or_default());
+        if self.text[..self.reference.range.start].ends_with('[') { markdown::escaped(&target) } else { target }
+    }
+
+    /// The new parameter list in the old one's style, keeping the spelling of each type that stays.
+    fn respell(&self, old: &str, parameters: &[[String; 2]], imports: &[String]) -> String {
+        let (file, mut written) = (self.reader.file, split_types(old));
+        let is_qualified =
+            |ty: &&str| ty.trim().starts_with(char::is_lowercase) && ty.trim_end_matches('.').contains('.');
+        let qualifies = written.iter().any(is_qualified);
+        let spell = |spellings: &[String; 2]| match written.iter().position(|ty| is_spelled(spellings, ty)) {
+            Some(at) => written.remove(at).trim().to_owned(),
+            None => {
+                let ty = &spellings[0];
+                let base = ty.trim_end_matches(['[', ']', '.']);
+                let import = imports.iter().find(|import| simple_name(import) == base);
+                let missing = import.filter(|import| {
+                    qualifies || (!file.imports.contains(import) && **import != format!("{}.{base}", file.package))
+                });
+                missing.map_or_else(|| ty.clone(), |import| format!("{import}{}", &ty[base.len()..]))
+            }
+        };
+        parameters.iter().map(spell).join(if old.contains(',') && !old.contains(", ") { "," } else { ", " })
+    }
+}
