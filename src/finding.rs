@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use crate::git::{ChangedFile, Origin};
-use crate::java::JavaFile;
-use crate::javadoc::Edit;
+use crate::java::{JavaFile, Member};
+use crate::javadoc::{Edit, Style};
 use crate::rule::Rule;
 use crate::{text, words};
 
@@ -20,6 +21,9 @@ pub struct Reason {
     /// Whether the finding's `fix` and its `suggestion` settle this reason.
     #[serde(skip)]
     pub settled_by: [bool; 2],
+    /// Its share of the suggestion.
+    #[serde(skip)]
+    pub edits: Vec<Edit>,
 }
 
 /// A new text for a comment.
@@ -76,6 +80,19 @@ impl Finding {
     /// Whether the suggestion does more than a plain `fix`.
     pub fn needs_judgement(&self) -> bool {
         self.suggestion.as_ref().is_some_and(|all| self.fix.as_ref().is_none_or(|safe| safe.text != all.text))
+    }
+
+    /// Leaves out some reasons, and their share of the suggestion. Returns whether any is left.
+    pub fn drop_reasons(&mut self, file: &JavaFile, is_dropped: impl Fn(&str) -> bool) -> bool {
+        let kept = self.reasons.iter().filter(|reason| !is_dropped(&self.fingerprint(reason))).cloned().collect_vec();
+        if kept.len() < self.reasons.len() {
+            let edits = kept.iter().flat_map(|reason| reason.edits.clone()).collect_vec();
+            let comment = Member { file, index: self.member }.comment().filter(|_| !edits.is_empty());
+            let text = comment.map(|comment| comment.edited(&edits, &Style::of(&file.text)));
+            (self.suggestion, self.fix) = (text.map(|text| Repair { text, edits }), None);
+            (self.certain, self.reasons) = (kept.iter().any(|reason| reason.certain), kept);
+        }
+        !self.reasons.is_empty()
     }
 
     /// The same for the same fault wherever its lines move, and however its repair is worded.

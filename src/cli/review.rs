@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail};
 use url::Url;
 
 use super::Exit;
+use crate::finding::Report;
 use crate::github::{self, ApiError, Auth, Client, Outcome, PullId, Reviewer, Role, Task};
 use crate::models::Models;
 use crate::report::{annotations, printable, sarif};
@@ -71,7 +72,7 @@ pub fn run(args: &Args) -> Result<Exit> {
                 let answer = match retrying(async || github::obey(&client, command).await).await {
                     Err(error) if ApiError::is_refusal(&error) => {
                         bail!(
-                            "{error}\nOn a fork's pull request a reply runs with a read-only token; write the command in the conversation."
+                            "{error}\nA command needs `pull-requests: write`. On a fork's pull request a reply in a thread never has that; write the command in the conversation."
                         )
                     }
                     answer => answer?,
@@ -83,7 +84,8 @@ pub fn run(args: &Args) -> Result<Exit> {
             }
             _ => println!("This event asks nothing of docmend."),
         }
-        Ok(Exit::Clean)
+        // Later steps of the job count on these.
+        write_outputs(args, &Report::default()).map(|()| Exit::Clean)
     })
 }
 
@@ -120,21 +122,23 @@ fn task(args: &Args) -> Result<Option<Task>> {
     })
 }
 
-fn publish(args: &Args, outcome: &Outcome) -> Result<Exit> {
-    let report = &outcome.report;
-    let append = |variable: &str, text: &str| match std::env::var_os(variable) {
-        Some(path) => {
-            std::fs::File::options().append(true).create(true).open(path).and_then(|mut file| writeln!(file, "{text}"))
-        }
-        None => Ok(()),
-    };
+fn append(variable: &str, text: &str) -> Result<()> {
+    let Some(path) = std::env::var_os(variable) else { return Ok(()) };
+    Ok(writeln!(std::fs::File::options().append(true).create(true).open(path)?, "{text}")?)
+}
+
+fn write_outputs(args: &Args, report: &Report) -> Result<()> {
     let (all, certain) = (report.findings().count(), report.findings().filter(|finding| finding.certain).count());
     append("GITHUB_OUTPUT", &format!("findings={all}\ncertain={certain}\nlikely={}", all - certain))?;
+    let Some(path) = &args.sarif else { return Ok(()) };
+    std::fs::write(path, format!("{:#}\n", sarif::document(report)))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn publish(args: &Args, outcome: &Outcome) -> Result<Exit> {
+    let (report, all) = (&outcome.report, outcome.report.findings().count());
+    write_outputs(args, report)?;
     append("GITHUB_STEP_SUMMARY", &outcome.summary)?;
-    if let Some(path) = &args.sarif {
-        std::fs::write(path, format!("{:#}\n", sarif::document(report)))
-            .with_context(|| format!("cannot write {}", path.display()))?;
-    }
     if outcome.is_read_only {
         annotations::write(&mut std::io::stdout(), report)?;
         println!(

@@ -65,7 +65,13 @@ pub fn findings(
             method: member.label(),
             certain: false,
             confidence: (summary.score() * 100.0).round() / 100.0,
-            reasons: vec![Reason { rule: Rule::CommentMissing, message, certain: false, settled_by: [false, true] }],
+            reasons: vec![Reason {
+                rule: Rule::CommentMissing,
+                message,
+                certain: false,
+                settled_by: [false, true],
+                edits: Vec::new(),
+            }],
             comment: String::new(),
             suggestion: Some(Repair {
                 text: comment::write(member, &summary.text, habits, &wordings, &style)?,

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::referrers::{Referrers, Searched};
 use super::{Engine, FileCheck, Sources, Surroundings};
@@ -12,7 +13,7 @@ use crate::detect::links::classes::{self, ClassLinks};
 use crate::detect::links::{self, Break, Links, Lost};
 use crate::finding::{FileReport, Report, Skipped, display_path};
 use crate::git::{ChangedFile, MissingBlob, Repository, Scope, Version};
-use crate::java::{self, JavaFile, MAX_FILE_BYTES, Unreadable};
+use crate::java::{self, JavaFile, MAX_FILE_BYTES, Pair, Unreadable};
 use crate::rule::Rule;
 use crate::threads;
 
@@ -36,6 +37,11 @@ impl<'a> Change<'a> {
         let mut change = Self { files, deleted, repository: Some((repository, scope)) };
         change.pair_renamed_classes();
         Ok(change)
+    }
+
+    /// `None` for a version that cannot be read, or is no Java.
+    pub(super) fn parse(&self, version: &Version) -> Option<JavaFile> {
+        JavaFile::parse(&self.read(version).ok()?).ok()
     }
 
     pub fn read(&self, version: &Version) -> Result<Vec<u8>> {
@@ -128,10 +134,31 @@ impl Engine {
         let old = old.map_err(|cause| Skip(format!("its previous version cannot be compared: {cause}")))?;
         let path = display_path(&source.path);
 
-        let (mut check, mut lost) = self.compare(&path, &old, &new, around, foreign)?;
+        let blank = || FileCheck::new(self, &path, &new, around);
+        let pairs = java::pair(&old, &new);
+        let (mut check, mut lost) = compare(blank(), [&old, &new], &pairs, foreign)?;
+        // A comment that the branch wrote is also held against the code that it was written for.
+        let mut fresh: FxHashSet<_> = new.members().positions(|member| member.doc.is_some()).collect();
+        take_unchanged(&mut fresh, &pairs);
+        for version in &source.drafts {
+            if fresh.is_empty() {
+                break;
+            }
+            let Some(draft) = change.parse(version) else { continue };
+            let pairs = java::pair(&draft, &new);
+            let written = take_unchanged(&mut fresh, &pairs);
+            if !written.is_empty() {
+                check.adopt(compare(blank().only(written), [&draft, &new], &pairs, foreign)?.0);
+            }
+        }
         for version in &source.merged {
             if let Ok(theirs) = JavaFile::parse(&change.read(version)?) {
-                let (their_check, their_loss) = self.compare(&path, &old, &theirs, around, foreign)?;
+                let (their_check, their_loss) = compare(
+                    FileCheck::new(self, &path, &theirs, around),
+                    [&old, &theirs],
+                    &java::pair(&old, &theirs),
+                    foreign,
+                )?;
                 check.subtract(&their_check);
                 lost.members.retain(|broken| !their_loss.members.contains(broken));
                 lost.classes.retain(|class| !their_loss.classes.contains(class));
@@ -144,30 +171,31 @@ impl Engine {
         new.verify()?;
         Ok(Checked { report: Some(FileReport { source: source.clone(), file: new, findings }), lost })
     }
+}
 
-    /// One file's own faults, and what references to it may have lost.
-    fn compare<'a>(
-        &'a self,
-        path: &'a str,
-        old: &JavaFile,
-        new: &'a JavaFile,
-        around: Surroundings<'a>,
-        foreign: &Lost,
-    ) -> Result<(FileCheck<'a>, Lost)> {
-        let mut check = FileCheck::new(self, path, new, around);
-        let pairs = java::pair(old, new);
-        pairs.iter().try_for_each(|&pair| check.add_change(pair))?;
-        check.add_changed_values(&pairs);
-        check.add_displaced(displaced::check(old, new, &pairs));
-        let lost = Lost { members: links::breaks(old, &pairs), classes: classes::lost(old, new, &pairs) };
-        check.add_renamed_members(&pairs, &lost.members);
-        check.add_links(&Links::new(lost.members.iter().chain(&foreign.members)));
-        // Whether a class is gone, or only out of this file, shows in the others.
-        let own = lost.classes.iter().filter(|class| !class.is_deleted());
-        let reimported = classes::reimported(old, new);
-        check.add_class_links(&ClassLinks::new(own.chain(&foreign.classes).chain(&reimported)), Some(old));
-        Ok((check, lost))
-    }
+/// Takes those of the declarations whose comment is the same on both sides of their pair.
+fn take_unchanged(members: &mut FxHashSet<usize>, pairs: &[Pair]) -> FxHashSet<usize> {
+    pairs.iter().filter(|pair| pair.has_same_doc()).filter_map(|pair| members.take(&pair.new.index)).collect()
+}
+
+/// One file's own faults, and what references to it may have lost.
+fn compare<'a>(
+    mut check: FileCheck<'a>,
+    [old, new]: [&JavaFile; 2],
+    pairs: &[Pair],
+    foreign: &Lost,
+) -> Result<(FileCheck<'a>, Lost)> {
+    pairs.iter().try_for_each(|&pair| check.add_change(pair))?;
+    check.add_changed_values(pairs);
+    check.add_displaced(displaced::check(old, new, pairs));
+    let lost = Lost { members: links::breaks(old, pairs), classes: classes::lost(old, new, pairs) };
+    check.add_renamed_members(pairs, &lost.members);
+    check.add_links(&Links::new(lost.members.iter().chain(&foreign.members)));
+    // Whether a class is gone, or only out of this file, shows in the others.
+    let own = lost.classes.iter().filter(|class| !class.is_deleted());
+    let reimported = classes::reimported(old, new);
+    check.add_class_links(&ClassLinks::new(own.chain(&foreign.classes).chain(&reimported)), Some(old));
+    Ok((check, lost))
 }
 
 pub(super) fn in_parallel<T: Sync, R: Send>(items: &[T], task: impl Fn(&T) -> R + Sync) -> Vec<R> {

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::Engine;
 use crate::detect::displaced::Displaced;
@@ -36,6 +37,8 @@ pub struct FileCheck<'a> {
     pub classes: FindClass<'a>,
     homes: FindHome<'a>,
     pub faults: Faults,
+    /// If not all are, the indexes of the declarations that are checked.
+    only: Option<FxHashSet<usize>>,
     lines: OnceCell<LineIndex>,
 }
 
@@ -58,13 +61,21 @@ impl<'a> FileCheck<'a> {
             classes: around.classes,
             homes: around.homes,
             faults: Faults::default(),
+            only: None,
             lines: OnceCell::new(),
         }
     }
 
+    pub fn only(self, members: FxHashSet<usize>) -> Self {
+        Self { only: Some(members), ..self }
+    }
+
     fn covers(&self, member: Member) -> bool {
         let checks = &self.engine.checks;
-        !member.ignored && member.visibility >= checks.visibility && (checks.checks_generated || !member.is_generated())
+        self.only.as_ref().is_none_or(|only| only.contains(&member.index))
+            && !member.ignored
+            && member.visibility >= checks.visibility
+            && (checks.checks_generated || !member.is_generated())
     }
 
     /// Checks the comments of a declaration whose code may have changed.
@@ -168,6 +179,11 @@ impl<'a> FileCheck<'a> {
         }
     }
 
+    /// Takes another check's word on each doc comment that it finds fault with.
+    pub fn adopt(&mut self, other: FileCheck) {
+        self.faults.docs.extend(other.faults.docs.into_iter().filter(|(_, faults)| !faults.is_empty()));
+    }
+
     /// Drops the faults that another check of the same change has too.
     pub fn subtract(&mut self, other: &FileCheck) {
         let key = |file: &JavaFile, member: usize, message: &str| {
@@ -178,7 +194,7 @@ impl<'a> FileCheck<'a> {
                 faults.iter().map(move |(fault, _)| key(other.file, member, &fault.message))
             });
         let loose = other.faults.loose.iter().map(|found| key(other.file, found.member, &found.reasons[0].message));
-        let theirs: rustc_hash::FxHashSet<_> = theirs.chain(loose).collect();
+        let theirs: FxHashSet<_> = theirs.chain(loose).collect();
         for (&member, faults) in &mut self.faults.docs {
             faults.retain(|(fault, _)| !theirs.contains(&key(self.file, member, &fault.message)));
         }
@@ -213,11 +229,13 @@ impl<'a> FileCheck<'a> {
         let lines = self.lines.get_or_init(|| LineIndex::new(&self.file.text));
         let reason = |(fault, supplied): &(Fault, Vec<Edit>)| {
             let has_repair = !fault.edits.is_empty() || !supplied.is_empty() || fault.rule == Rule::InlineName;
+            let alike = faults.iter().filter(|(other, _)| other.message == fault.message);
             Reason {
                 rule: fault.rule,
                 message: fault.message.clone(),
                 certain: fault.is_certain,
                 settled_by: [fault.is_safe, has_repair],
+                edits: alike.flat_map(|(fault, supplied)| supplied.iter().chain(&fault.edits)).cloned().collect(),
             }
         };
         let confidence = faults.iter().map(|(fault, _)| fault.confidence).fold(0.0, f32::max);

@@ -2,15 +2,11 @@
 
 use super::change::{Change, in_parallel};
 use crate::detect::links::moves::Moves;
-use crate::java::JavaFile;
 
 impl Change<'_> {
     pub fn moves(&self) -> Moves {
         let files: Vec<_> = self.files.iter().collect();
-        let parsed = in_parallel(&files, |file| {
-            let [old, new] = [&file.old, &file.new].map(|version| JavaFile::parse(&self.read(version).ok()?).ok());
-            Some([old?, new?])
-        });
+        let parsed = in_parallel(&files, |file| Some([self.parse(&file.old)?, self.parse(&file.new)?]));
         Moves::among(&parsed.into_iter().flatten().collect::<Vec<_>>())
     }
 }

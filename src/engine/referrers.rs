@@ -54,7 +54,7 @@ impl Referrers {
         let linked: FxHashSet<&str> = found.iter().flatten().map(String::as_str).collect();
 
         let deleted = change.deleted.iter().filter(|file| file.class().is_some_and(|name| linked.contains(name)));
-        let parsed = deleted.filter_map(|file| JavaFile::parse(&change.read(&file.old).ok()?).ok());
+        let parsed = deleted.filter_map(|file| change.parse(&file.old));
         classes.extend(parsed.flat_map(|old| classes::lost(&old, &JavaFile::default(), &[])));
         classes.retain(|class| linked.contains(class.name()));
         let is_affected = found[..files.len()].iter().map(|references| !references.is_empty()).collect();

@@ -37,8 +37,7 @@ impl<'a> Sources<'a> {
 
     /// The files that are named after a class, the nearest to `path` first.
     pub fn class(&self, name: &str, path: &Path) -> Vec<Arc<JavaFile>> {
-        let parse =
-            |file: ChangedFile| Some((file.path, Arc::new(JavaFile::parse(&self.change.read(&file.new).ok()?).ok()?)));
+        let parse = |file: ChangedFile| Some((file.path, Arc::new(self.change.parse(&file.new)?)));
         let mut classes = self.classes.lock().unwrap_or_else(PoisonError::into_inner);
         let found =
             classes.entry(name.to_owned()).or_insert_with(|| self.named(name).into_iter().filter_map(parse).collect());

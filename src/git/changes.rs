@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use rustc_hash::FxHashMap;
 
+use super::HistoryRange;
 use super::process::{self, Running};
 use super::raw::{self, ChangedFile, Version};
 use super::repository::Repository;
@@ -46,8 +47,8 @@ impl Repository {
         let mut files = match scope {
             Scope::Staged => self.during_merge(self.diff(STAGED)?)?,
             Scope::WorkTree { base: None } => self.during_merge(self.diff(&[&self.head_or_empty_tree()?])?)?,
-            Scope::WorkTree { base: Some(base) } => self.diff(&[&self.merge_base(base, "HEAD")?])?,
-            Scope::Range { base, head } => self.diff(&[&self.merge_base(base, head)?, head])?,
+            Scope::WorkTree { base: Some(base) } => self.on_branch(base, None)?,
+            Scope::Range { base, head } => self.on_branch(base, Some(head))?,
         };
         files.retain(|file| file.new != file.old && !file.merged.contains(&file.new));
         for file in &mut files {
@@ -76,6 +77,25 @@ impl Repository {
         let started = self.staged.lock().ok().filter(|_| sides == STAGED).and_then(|mut staged| staged.take());
         let output = started.map_or_else(|| self.git(&diff_arguments(sides)), |git| git.finish(&[]));
         raw::entries(&output.map_err(|error| self.with_partial_advice(error))?)
+    }
+
+    /// From the merge base to `head`, or to the files on disk.
+    fn on_branch(&self, base: &str, head: Option<&str>) -> Result<Vec<ChangedFile>> {
+        let start = self.merge_base(base, head.unwrap_or("HEAD"))?;
+        let mut files = self.diff(&[&[start.as_str()], head.as_slice()].concat())?;
+        let range = HistoryRange { head: head.map(String::from), after: Some(start), ..HistoryRange::default() };
+        // A partial clone may have the two ends and nothing between them.
+        let commits = self.history(&range).unwrap_or_default();
+        let mut places: FxHashMap<_, _> = files.iter().enumerate().map(|(at, file)| (file.path.clone(), at)).collect();
+        for edit in commits.into_iter().flat_map(|commit| commit.files) {
+            let Some(&at) = places.get(&edit.path) else { continue };
+            places.entry(edit.old_path).or_insert(at);
+            if edit.new != files[at].new {
+                files[at].drafts.push(edit.new);
+            }
+        }
+        files.iter_mut().for_each(|file| file.drafts.reverse());
+        Ok(files)
     }
 
     fn head_or_empty_tree(&self) -> Result<String> {

@@ -32,6 +32,8 @@ pub struct ChangedFile {
     pub new: Version,
     /// The file on each branch that is being merged in.
     pub merged: Vec<Version>,
+    /// The file after each of a branch's earlier commits, the oldest first.
+    pub drafts: Vec<Version>,
 }
 
 impl ChangedFile {
@@ -57,6 +59,7 @@ impl ChangedFile {
             old,
             new,
             merged: Vec::new(),
+            drafts: Vec::new(),
         }
     }
 }
@@ -83,7 +86,7 @@ pub fn entry<'a>(status: &[u8], fields: &mut impl Iterator<Item = &'a [u8]>) -> 
         })
     };
     let (old, new) = (version(old_mode, old)?, if letter == "U" { Version::Conflicted } else { version(mode, new)? });
-    Ok(ChangedFile { path, old_path, mode: mode.to_owned(), old, new, merged: Vec::new() })
+    Ok(ChangedFile { old_path, mode: mode.to_owned(), ..ChangedFile::new(&path, old, new) })
 }
 
 pub fn entries(output: &[u8]) -> Result<Vec<ChangedFile>> {

@@ -11,7 +11,6 @@ use serde_json::{Value, json};
 
 use super::Client;
 use super::marker::Entry;
-use super::pull::Pull;
 use crate::detect::inline;
 use crate::fix;
 use crate::java::JavaFile;
@@ -61,18 +60,18 @@ fn locate<'a>(file: &'a JavaFile, entry: &'a Entry) -> impl Iterator<Item = Spli
     places.filter_map(|range| Some(fix::replacement(file, range.clone(), &entry.repaired(&file.text[range])?)))
 }
 
-/// Moves the branch only if it is still at the commit that was read, and returns the new commit.
+/// Moves the branch only if it is still at `parent`, and returns the new commit.
 pub async fn commit(
     client: &Client,
     repository: &str,
-    pull: &Pull,
+    branch: &str,
+    parent: &str,
     files: &[EditedFile],
     message: &str,
 ) -> Result<String> {
     let git = |rest: &str| format!("/repos/{repository}/git/{rest}");
     let sha = |answer: &Value| answer["sha"].as_str().map(str::to_owned).context("GitHub gave no object id");
-    let parent: Value = client.get(&git(&format!("commits/{}", pull.head.sha))).await?;
-    let base_tree = sha(&parent["tree"])?;
+    let base_tree = sha(&client.get::<Value>(&git(&format!("commits/{parent}"))).await?["tree"])?;
     let listing: Value = client.get(&git(&format!("trees/{base_tree}?recursive=1"))).await?;
     let mut tree = Vec::new();
     for file in files {
@@ -90,14 +89,10 @@ pub async fn commit(
         tree.push(json!({"path": file.path, "mode": mode, "type": "blob", "sha": sha(&blob)?}));
     }
     let tree = client.write(Method::POST, &git("trees"), json!({"base_tree": base_tree, "tree": tree})).await?;
-    let commit = json!({"message": message, "tree": sha(&tree)?, "parents": [pull.head.sha]});
+    let commit = json!({"message": message, "tree": sha(&tree)?, "parents": [parent]});
     let commit = sha(&client.write(Method::POST, &git("commits"), commit).await?)?;
     client
-        .write(
-            Method::PATCH,
-            &git(&format!("refs/heads/{}", url_path(&pull.head.name))),
-            json!({"sha": commit, "force": false}),
-        )
+        .write(Method::PATCH, &git(&format!("refs/heads/{}", url_path(branch))), json!({"sha": commit, "force": false}))
         .await?;
     Ok(commit)
 }

@@ -17,6 +17,11 @@ use crate::report::{patch, url_path};
 use crate::text;
 use crate::words::counted;
 
+const USAGE: &str = "The commands are `/docmend apply` and `/docmend ignore`. In a finding's thread they mean that \
+    finding, and in the conversation all of them.";
+/// Replies that are sent as one review start together, and each commit but the first finds the branch moved.
+const PUSH_TRIES: usize = 5;
+
 /// A post's index, and an entry's within it.
 type Place = (usize, usize);
 
@@ -37,20 +42,29 @@ pub async fn obey(client: &Client, command: &Command) -> Result<Option<String>> 
     let pull: Pull = client.get(&id.route("")).await?;
     let mut posts = conversation.posts.clone();
     let was_shown = |post: &Post| command.time.is_none() || post.time <= command.time;
-    let is_meant =
-        |post: &Post| was_shown(post) && (command.is_for_all || (post.is_comment && Some(post.id) == command.thread));
-    let open_in = |(at, post): (usize, &Post)| {
-        post.marker.entries.iter().positions(|entry| post.is_open(entry)).map(|index| (at, index)).collect_vec()
+    let is_meant = |post: &Post| command.is_for_all || (post.is_comment && Some(post.id) == command.thread);
+    // Whoever asks for a thread's repair often resolves the thread in the same breath.
+    let is_wanted = |post: &Post, entry: &Entry| {
+        post.is_open(entry) || (entry.state == State::Open && command.is_apply && Some(post.id) == command.thread)
     };
-    let places = posts.iter().enumerate().filter(|(_, post)| is_meant(post)).flat_map(open_in).collect_vec();
+    let wanted_in = |(at, post): (usize, &Post)| {
+        post.marker.entries.iter().positions(|entry| is_wanted(post, entry)).map(|index| (at, index)).collect_vec()
+    };
+    let meant = posts.iter().enumerate().filter(|(_, post)| is_meant(post)).flat_map(wanted_in);
+    let (places, newer): (Vec<_>, Vec<_>) = meant.partition(|&(at, _)| was_shown(&posts[at]));
     let obedience = Obedience { client, command, pull: &pull, is_writer: is_writer(client, command).await? };
-    let answer = match command.is_apply {
+    let mut answer = match command.is_apply {
+        _ if command.is_unknown => USAGE.to_owned(),
         _ if command.thread.is_none() && !command.is_for_all => {
             "Here a command stands alone and means all findings. For just one, reply in its thread.".to_owned()
         }
         true => obedience.apply(&mut posts, &places).await?,
         false => obedience.ignore(&mut posts, &places),
     };
+    if !newer.is_empty() && !command.is_unknown {
+        let count = counted(newer.len(), "finding");
+        answer = format!("{}\n\nLeft alone: {count} posted or updated since this request.", answer.trim_end());
+    }
     conversation.save(&posts).await?;
 
     let route = command.thread.map_or(issue_comments, |thread| id.route(&format!("/comments/{thread}/replies")));
@@ -65,6 +79,13 @@ async fn is_writer(client: &Client, command: &Command) -> Result<bool> {
         Err(error) if ApiError::is_refusal(&error) => Ok(false),
         answer => Ok(matches!(answer?["permission"].as_str(), Some("admin" | "write"))),
     }
+}
+
+enum Push {
+    Done(String),
+    /// By this commit.
+    Overtaken(String),
+    Refused(&'static str),
 }
 
 struct Obedience<'a> {
@@ -115,51 +136,59 @@ impl Obedience<'_> {
         if entries.is_empty() || pull.state != "open" {
             return Ok("There is no open repair here to apply.".to_owned());
         }
-        let (files, fitted) = apply::edit(client, repository, &pull.head.sha, &entries).await?;
-        let unfit = entries.iter().zip(&fitted).filter(|(_, fitted)| !**fitted).take(50);
-        let refusals = unfit
-            .map(|(entry, _)| {
-                format!(
-                    "\n- {} has changed since its repair was shown, so it is left alone.",
-                    markdown::code(&entry.method)
-                )
-            })
-            .join("");
-        if files.is_empty() {
-            return Ok(format!("Nothing was committed.\n{refusals}"));
-        }
-        let commit = match self.push(&files, is_fork).await? {
-            Ok(commit) => commit,
-            Err(obstacle) => return Ok(format!("{}\n{refusals}", self.by_hand(obstacle, &files).await?)),
+        let (mut tip, mut tries) = (pull.head.sha.clone(), 1);
+        let (commit, fitted, refusals) = loop {
+            let (files, fitted) = apply::edit(client, repository, &tip, &entries).await?;
+            let unfit = entries.iter().zip(&fitted).filter(|(_, fitted)| !**fitted).take(50);
+            let refusal = |method| format!("\n- {method} has changed since its repair was shown, so it is left alone.");
+            let refusals = unfit.map(|(entry, _)| refusal(markdown::code(&entry.method))).join("");
+            if files.is_empty() {
+                return Ok(format!("Nothing was committed.\n{refusals}"));
+            }
+            let obstacle = match self.push(&files, &tip).await? {
+                Push::Done(commit) => break (commit, fitted, refusals),
+                Push::Overtaken(newer) if tries < PUSH_TRIES => {
+                    (tip, tries) = (newer, tries + 1);
+                    continue;
+                }
+                Push::Overtaken(_) => "The branch keeps moving on, and docmend never forces",
+                Push::Refused(obstacle) => obstacle,
+            };
+            return Ok(format!("{}\n{refusals}", self.by_hand(obstacle, &files).await?));
         };
         let applied = places.into_iter().zip(fitted).filter(|(_, fitted)| *fitted).collect_vec();
         applied.iter().for_each(|&(&(at, index), _)| posts[at].close(index, State::Closed, "Applied."));
         Ok(format!("Committed {} as {commit}.\n{refusals}", counted(applied.len(), "repair")))
     }
 
-    /// The new commit, or what stands in its way.
-    async fn push(&self, files: &[EditedFile], is_fork: bool) -> Result<Result<String, &'static str>> {
+    async fn branch(&self) -> Result<Value> {
+        let (repository, name) = (&self.command.pull.repository, url_path(&self.pull.head.name));
+        self.client.get(&format!("/repos/{repository}/branches/{name}")).await
+    }
+
+    async fn push(&self, files: &[EditedFile], parent: &str) -> Result<Push> {
         let repository = &self.command.pull.repository;
-        if is_fork {
-            return Ok(Err("docmend cannot push to a fork"));
+        if !self.pull.is_from(repository) {
+            return Ok(Push::Refused("docmend cannot push to a fork"));
         }
         // docmend may be allowed past a protection that holds for the person who asks.
-        let branch: Value =
-            self.client.get(&format!("/repos/{repository}/branches/{}", url_path(&self.pull.head.name))).await?;
-        if branch["protected"] == true {
-            return Ok(Err("This branch is protected"));
+        if self.branch().await?["protected"] == true {
+            return Ok(Push::Refused("This branch is protected"));
         }
         let message = format!(
             "Update stale Javadoc\n\nRequested by {} through docmend.\n\n{}",
             self.command.user,
             self.trailer()
         );
-        match apply::commit(self.client, repository, self.pull, files, &message).await {
-            Err(error) if ApiError::is_refusal(&error) => Ok(Err("docmend's token may not push here")),
+        match apply::commit(self.client, repository, &self.pull.head.name, parent, files, &message).await {
+            Err(error) if ApiError::is_refusal(&error) => Ok(Push::Refused("docmend's token may not push here")),
             Err(error) if matches!(ApiError::status_of(&error), Some(409 | 422)) => {
-                Ok(Err("The branch moved on or refused the commit, and docmend never forces"))
+                Ok(match self.branch().await?["commit"]["sha"].as_str().filter(|tip| *tip != parent) {
+                    Some(tip) => Push::Overtaken(tip.to_owned()),
+                    None => Push::Refused("The branch refused the commit, and docmend never forces"),
+                })
             }
-            commit => commit.map(Ok),
+            commit => commit.map(Push::Done),
         }
     }
 
@@ -167,7 +196,7 @@ impl Obedience<'_> {
         let offer = Offer::new(false, &self.pull.merge_base(self.client, &self.command.pull.repository).await?);
         let patches = files
             .iter()
-            .map(|file| patch::between(Path::new(&file.path), &file.old, &file.new))
+            .map(|file| patch::between(Path::new(&file.path), &file.old, &file.new, patch::CONTEXT))
             .collect::<Result<Vec<_>>>()?;
         let patch = text::decode(&patches.concat());
         Ok(match patch.len() < MAX_BODY / 2 && markdown::survives(&patch) {

@@ -54,10 +54,10 @@ impl Post {
         entry.state == State::Open && !self.is_dismissed(entry)
     }
 
-    /// Ends one entry. A thread's text folds away under the reason.
+    /// Ends one entry. With its last one, the text folds away under the reason.
     pub fn close(&mut self, entry: usize, state: State, why: &str) {
         self.marker.entries[entry].state = state;
-        if self.is_comment {
+        if self.marker.entries.iter().all(|entry| entry.state != State::Open) {
             self.visible = format!(
                 "<details><summary>{why}</summary>\n\n{}\n</details>",
                 self.visible.replace("```suggestion\n", "```java\n")

@@ -33,6 +33,9 @@ fn is_repository(name: &str) -> bool {
 pub struct Command {
     pub pull: PullId,
     pub is_apply: bool,
+    /// It is neither command, and gets only the usage for an answer.
+    #[serde(default)]
+    pub is_unknown: bool,
     pub user: String,
     /// The first comment of the thread that it was given in.
     pub thread: Option<u64>,
@@ -52,6 +55,11 @@ pub enum Task {
     /// Always of the newest commit, whichever push asked for it.
     Review(PullId),
     Command(Command),
+    /// Gives a merge queue's commit a check, without which a required one would stall the queue.
+    Pass {
+        repository: String,
+        commit: String,
+    },
     Learn {
         repository: String,
     },
@@ -82,6 +90,22 @@ impl Task {
                 own_pull().map(Self::Review)
             }
             ("check_run", "rerequested") => checked_pull().map(Self::Review),
+            ("check_suite", "rerequested") => {
+                let pulls = payload["check_suite"]["pull_requests"].as_array().into_iter().flatten();
+                let is_own = |listed: &&Value| listed["base"]["repo"]["id"] == payload["repository"]["id"];
+                return pulls
+                    .filter(is_own)
+                    .filter_map(|listed| pull(listed["number"].as_u64()))
+                    .map(Self::Review)
+                    .collect();
+            }
+            ("merge_group", "checks_requested") => {
+                let repository = payload["repository"]["full_name"].as_str().filter(|name| is_repository(name));
+                let commit = payload["merge_group"]["head_sha"].as_str().filter(|id| hex::decode(id).is_ok());
+                repository
+                    .zip(commit)
+                    .map(|(name, id)| Self::Pass { repository: name.to_owned(), commit: id.to_owned() })
+            }
             ("check_run", "requested_action") if payload["requested_action"]["identifier"] == "apply" => {
                 let pressed =
                     checked_pull().and_then(|pull| command(pull, "/docmend apply", &payload["sender"], None, delivery));
@@ -123,13 +147,16 @@ fn from_comment(pull: PullId, comment: &Value) -> Option<Task> {
 
 fn command(pull: PullId, text: &str, user: &Value, thread: Option<u64>, trigger: &str) -> Option<Command> {
     let words: Vec<_> = text.trim_start().lines().next()?.split_whitespace().collect();
-    let ["/docmend", action @ ("apply" | "ignore"), rest @ ..] = &words[..] else { return None };
+    let ["/docmend", words @ ..] = &words[..] else { return None };
+    let words: Vec<_> = words.iter().map(|word| word.trim_end_matches(['.', ',', ':', '!']).to_lowercase()).collect();
+    let (action, rest) = words.split_first().map_or_default(|(action, rest)| (action.as_str(), rest));
     let user = user["login"].as_str().filter(|_| user["type"] != "Bot")?.to_owned();
     // In a thread, more words give a reason. In the conversation they may name one finding, and "all" would be wrong.
     let is_for_all = rest == ["all"] || (thread.is_none() && rest.is_empty());
     Some(Command {
         pull,
-        is_apply: *action == "apply",
+        is_apply: action == "apply",
+        is_unknown: !["apply", "ignore"].contains(&action),
         user,
         thread,
         is_for_all,

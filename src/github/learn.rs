@@ -1,10 +1,9 @@
 //! Collects examples from a repository's recent commits, by API.
 
 use anyhow::Result;
-use serde::Deserialize;
 
 use super::Client;
-use super::pull::{ListedFile, Sha};
+use super::pull::ListedCommit;
 use crate::examples::store;
 use crate::git::{Commit, Version};
 use crate::history::PastChange;
@@ -15,31 +14,17 @@ use crate::request::Request;
 const MAX_COMMITS: usize = 300;
 const MAX_FILES: usize = 200;
 
-#[derive(Deserialize)]
-struct Listed {
-    sha: String,
-    parents: Vec<Sha>,
-    #[serde(default)]
-    files: Vec<ListedFile>,
-}
-
 pub async fn examples(client: &Client, repository: &str) -> Result<Vec<Request>> {
     let route = format!("/repos/{repository}/commits");
-    let commits: Vec<Listed> = client.list(&route, |found: &[Listed]| found.len() < MAX_COMMITS).await?;
+    let commits: Vec<ListedCommit> = client.list(&route, |found: &[ListedCommit]| found.len() < MAX_COMMITS).await?;
     let (mut examples, mut files_left) = (Vec::new(), MAX_FILES);
     for listed in &commits {
         let ([parent], 1..) = (&listed.parents[..], files_left) else { continue };
-        let details: Listed = client.get(&format!("{route}/{}", listed.sha)).await?;
-        let rewords_doc = |patch: &str| {
-            patch
-                .lines()
-                .filter_map(|line| line.strip_prefix('-'))
-                .any(|line| line.trim_start().starts_with(['*', '/']))
-        };
+        let details: ListedCommit = client.get(&format!("{route}/{}", listed.sha)).await?;
         let files: Vec<_> = details
             .files
             .into_iter()
-            .filter(|file| file.is_java() && file.patch.as_deref().is_some_and(rewords_doc))
+            .filter(|file| file.is_java() && file.has_comment_line('-'))
             .take(files_left.min(10))
             .collect();
         files_left -= files.len();

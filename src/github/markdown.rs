@@ -84,7 +84,7 @@ impl Offer {
         let Some(repair) = &finding.suggestion else {
             return format!("The comment starts on line {}.\n", finding.line);
         };
-        let whole_patch = || patch::patch(file, &[(finding, repair.clone())]).ok().map(|bytes| text::decode(&bytes));
+        let whole_patch = || patch::pinned(file, (finding, repair.clone())).ok().map(|bytes| text::decode(&bytes));
         let (diff, advice) = match (self.takes_commands, whole_patch()) {
             (false, Some(patch)) if survives(&patch) => {
                 (patch, format!("Give this to `git apply --ignore-whitespace`, or run `{}`.", self.local_command))
@@ -100,9 +100,9 @@ impl Offer {
     }
 }
 
-/// Whether a patch that is copied from the page is the same but for its line ends.
+/// Whether a patch that is copied from the page is the same. Without its CRs, it would mix the file's line ends.
 pub fn survives(patch: &str) -> bool {
-    patch.lines().all(|line| printable(line) == line)
+    !patch.contains('\r') && patch.lines().all(|line| printable(line) == line)
 }
 
 /// Printable lines, each with its break.

@@ -6,6 +6,7 @@ mod check_run;
 mod client;
 mod command;
 mod conversation;
+mod drafts;
 mod event;
 mod hunks;
 pub mod learn;
@@ -16,6 +17,7 @@ mod pull;
 mod review;
 
 pub use auth::{App, Auth};
+pub use check_run::pass;
 pub use client::{ApiError, Client};
 pub use command::obey;
 pub use event::{Command, PullId, Task};

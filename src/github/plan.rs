@@ -15,6 +15,9 @@ use crate::text::LineIndex;
 /// More than this buries a pull request, and risks GitHub's limits; the rest go in the review's own text.
 const MAX_INLINE: usize = 25;
 
+/// Not "fixed": the comment may only have been reworded, or its file moved or excluded.
+const GONE: &str = "No longer found.";
+
 /// Takes out the findings that a person has dismissed, and gives the others the repair that was shown for them,
 /// which an LLM may word differently each time.
 pub fn honour_earlier(report: &mut Report, posts: &mut [Post], was_checked: impl Fn(&str) -> bool) {
@@ -25,23 +28,29 @@ pub fn honour_earlier(report: &mut Report, posts: &mut [Post], was_checked: impl
             entry.state == State::Open && post.is_dismissed(entry) && !entry.ids.iter().any(|id| present.contains(id))
         };
         if post.marker.entries.first().is_some_and(|entry| is_fixed(entry) && was_checked(&entry.path)) {
-            post.close(0, State::Closed, "Fixed.");
+            post.close(0, State::Closed, GONE);
         }
     }
     let entries = || posts.iter().flat_map(|post| post.marker.entries.iter().map(move |entry| (post, entry)));
-    let dismissed: FxHashSet<_> =
-        entries().filter(|(post, entry)| post.is_dismissed(entry)).flat_map(|(_, entry)| &entry.ids).collect();
+    let dismissed: FxHashSet<_> = entries()
+        .filter(|(post, entry)| post.is_dismissed(entry))
+        .flat_map(|(_, entry)| &entry.ids)
+        .map(String::as_str)
+        .collect();
     let open: FxHashMap<_, _> =
         entries().filter(|(post, entry)| post.is_open(entry)).map(|(_, entry)| (&entry.ids, entry)).collect();
     for file in &mut report.files {
         file.findings.retain_mut(|finding| {
+            if !finding.drop_reasons(&file.file, |id| dismissed.contains(id)) {
+                return false;
+            }
             let now = Entry::new(finding);
             let shown = open
                 .get(&now.ids)
                 .filter(|entry| entry.is_like(&now))
                 .and_then(|entry| entry.repaired(&finding.comment));
             finding.suggestion = shown.map(|text| Repair { text, edits: Vec::new() }).or(finding.suggestion.take());
-            now.ids.iter().any(|id| !dismissed.contains(id))
+            true
         });
     }
     report.files.retain(|file| !file.findings.is_empty());
@@ -100,11 +109,7 @@ pub fn reconcile<'a>(
             if post.is_open(entry) && !current.contains(&(at, index)) && was_checked(&entry.path) {
                 let is_replaced =
                     news.iter().any(|(_, finding)| finding.path == entry.path && finding.method == entry.method);
-                post.close(
-                    index,
-                    State::Closed,
-                    if is_replaced { "A newer comment replaces this one." } else { "Fixed." },
-                );
+                post.close(index, State::Closed, if is_replaced { "A newer comment replaces this one." } else { GONE });
             }
         }
     }
@@ -112,13 +117,13 @@ pub fn reconcile<'a>(
     news
 }
 
-/// The body of the request that posts one review. Without `hunks`, all goes in the review's own text.
+/// The body of the request that posts one review, and how many findings fit in it. Without `hunks`, all goes in the review's own text.
 pub fn review(
     news: &[(&FileReport, &Finding)],
     hunks: Option<&FxHashMap<String, Hunks>>,
     offer: &Offer,
     gaps: &str,
-) -> Value {
+) -> (Value, usize) {
     let mut comments = Vec::new();
     let (mut listed, mut list, mut marker_size, mut left_out) = (Vec::new(), String::new(), 0, 0);
     for &(file, finding) in news {
@@ -160,7 +165,7 @@ pub fn review(
         String::new()
     };
     let text = format!("docmend found {}.{advice}\n{gaps}{list}{more}", markdown::headline(news.len()));
-    json!({"event": "COMMENT", "body": Marker::of(listed).before(&text), "comments": comments})
+    (json!({"event": "COMMENT", "body": Marker::of(listed).before(&text), "comments": comments}), news.len() - left_out)
 }
 
 /// A native suggestion on just the lines to edit where GitHub allows one, or else a diff on the changed code.

@@ -7,15 +7,17 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
+use super::drafts::Drafts;
 use super::hunks::Hunks;
 use super::{Client, PullId};
 use crate::finding::Skipped;
 use crate::git::{ChangedFile, Version};
 use crate::java::Unreadable;
+use crate::report::url_path;
 use crate::settings::Checks;
 
 /// Well below GitHub's limit of 100 at once, with several reviews running.
-const REQUESTS_AT_ONCE: usize = 8;
+pub const REQUESTS_AT_ONCE: usize = 8;
 
 #[derive(Deserialize)]
 pub struct Pull {
@@ -24,6 +26,7 @@ pub struct Pull {
     pub head: Branch,
     pub base: Branch,
     pub changed_files: usize,
+    pub commits: usize,
 }
 
 #[derive(Default, Deserialize)]
@@ -50,13 +53,13 @@ impl Pull {
         self.head.repo.as_ref().is_some_and(|repo| repo.full_name.eq_ignore_ascii_case(repository))
     }
 
-    /// The old side of the diff, which is not the base branch's tip.
+    /// The old side of the diff, which is not the base branch's tip. It is asked by name, because `base.sha` lags.
     pub async fn merge_base(&self, client: &Client, repository: &str) -> Result<String> {
         #[derive(Deserialize)]
         struct Comparison {
             merge_base_commit: Sha,
         }
-        let route = format!("/repos/{repository}/compare/{}...{}?per_page=1", self.base.sha, self.head.sha);
+        let route = format!("/repos/{repository}/compare/{}...{}?per_page=1", url_path(&self.base.name), self.head.sha);
         Ok(client.get::<Comparison>(&route).await?.merge_base_commit.sha)
     }
 }
@@ -66,11 +69,20 @@ pub struct Sha {
     pub sha: String,
 }
 
+#[derive(Deserialize)]
+pub struct ListedCommit {
+    pub sha: String,
+    pub parents: Vec<Sha>,
+    /// Absent in a list of commits.
+    #[serde(default)]
+    pub files: Vec<ListedFile>,
+}
+
 #[derive(Clone, Deserialize)]
 pub struct ListedFile {
     pub filename: String,
     pub status: String,
-    previous_filename: Option<String>,
+    pub previous_filename: Option<String>,
     /// Absent for a large diff.
     pub patch: Option<String>,
 }
@@ -78,6 +90,12 @@ pub struct ListedFile {
 impl ListedFile {
     pub fn is_java(&self) -> bool {
         self.filename.ends_with(".java") && self.status != "removed"
+    }
+
+    /// Whether the patch has a line of a comment with this sign, `+` or `-`.
+    pub fn has_comment_line(&self, sign: char) -> bool {
+        let mut lines = self.patch.as_deref().unwrap_or_default().lines().filter_map(|line| line.strip_prefix(sign));
+        lines.any(|line| line.trim_start().starts_with(['*', '/']))
     }
 
     /// The file at two commits.
@@ -112,20 +130,22 @@ pub async fn files(
 ) -> Result<Files> {
     let mut listed: Vec<ListedFile> = client.list(&id.route("/files"), |_| true).await?;
     let mut files = Files { unlisted: pull.changed_files.saturating_sub(listed.len()), ..Files::default() };
-    // A new file has no comment that could go stale, so it is not worth a request.
-    listed.retain(|file| {
-        file.is_java()
-            && checks.covers(Path::new(&file.filename))
-            && (file.status != "added" || checks.describes_new_methods)
-    });
+    listed.retain(|file| file.is_java() && checks.covers(Path::new(&file.filename)));
+    let drafts = &Drafts::list(client, id, pull, &listed).await?;
+    // No comment of a file that one commit added can be stale, so it is not worth a request.
+    listed.retain(|file| file.status != "added" || checks.describes_new_methods || drafts.has(&file.filename));
     let reason = format!("a review reads at most {most} files, to stay within GitHub's hourly limit");
     files.skipped.extend(
         listed.drain(most.min(listed.len())..).map(|file| Skipped { path: file.filename, reason: reason.clone() }),
     );
     let read = |file: ListedFile| async move {
         match file.read(client, &id.repository, [merge_base, &pull.head.sha]).await {
-            Err(error) if !error.is::<Unreadable>() => Err(error),
-            result => Ok((file, result)),
+            Ok(changed) => {
+                let drafts = drafts.read(client, &id.repository, &file.filename).await?;
+                Ok((file, Ok(ChangedFile { drafts, ..changed })))
+            }
+            Err(error) if error.is::<Unreadable>() => Ok((file, Err(error))),
+            Err(error) => Err(error),
         }
     };
     let results: Vec<_> = stream::iter(listed).map(read).buffered(REQUESTS_AT_ONCE).try_collect().await?;

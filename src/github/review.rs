@@ -45,7 +45,7 @@ pub struct Reviewer {
 
 /// The base branch's settings are wrong, which no retry mends.
 #[derive(Debug, thiserror::Error)]
-#[error("{0:#}")]
+#[error("the base branch's settings are not valid: {0:#}")]
 pub struct BadSettings(anyhow::Error);
 
 pub struct Outcome {
@@ -108,12 +108,13 @@ pub async fn review(
     // Reopening a thread needs `contents: write`, which a reviewing workflow seldom has.
     let news = plan::reconcile(&report, &mut posts, &offer, was_checked, reviewer.role == Role::App);
     let delivered = async {
+        let mut posted = 0;
         if !news.is_empty() {
             let [anchored, plain] =
                 [Some(&files.hunks), None].map(|hunks| plan::review(&news, hunks, &offer, &markdown::gaps(&report)));
-            post_review(client, id, &pull.head.sha, anchored, plain).await?;
+            posted = post_review(client, id, &pull.head.sha, anchored, plain).await?;
         }
-        conversation.save(&posts).await.map(|()| news.len())
+        conversation.save(&posts).await.map(|()| posted)
     };
     let (posted, is_read_only) = match delivered.await {
         Err(error) if ApiError::is_refusal(&error) && reviewer.role != Role::App => (0, true),
@@ -167,12 +168,19 @@ async fn analyse(
     Ok((report, is_complete))
 }
 
-/// One anchor that GitHub dislikes rejects the whole review; the `plain` one has none.
-async fn post_review(client: &Client, id: &PullId, commit: &str, anchored: Value, plain: Value) -> Result<()> {
+/// One anchor that GitHub dislikes rejects the whole review; the `plain` one has none. Each comes with its
+/// count of findings, and that of the posted one is returned.
+async fn post_review(
+    client: &Client,
+    id: &PullId,
+    commit: &str,
+    anchored: (Value, usize),
+    plain: (Value, usize),
+) -> Result<usize> {
     let route = id.route("/reviews");
-    let post = |mut review: Value| {
+    let post = async |(mut review, count): (Value, usize)| {
         review["commit_id"] = commit.into();
-        client.write(Method::POST, &route, review)
+        client.write(Method::POST, &route, review).await.map(|_| count)
     };
     // 422 also means spam, which is no reason to go on.
     let is_about_anchor = |error: &anyhow::Error| {
@@ -180,7 +188,7 @@ async fn post_review(client: &Client, id: &PullId, commit: &str, anchored: Value
             if ["diff", "hunk", "resolved"].iter().any(|word| message.contains(word)))
     };
     match post(anchored).await {
-        Err(error) if is_about_anchor(&error) => post(plain).await.map(drop),
-        posted => posted.map(drop),
+        Err(error) if is_about_anchor(&error) => post(plain).await,
+        posted => posted,
     }
 }

@@ -87,6 +87,7 @@ impl Queue {
             Task::Review(pull) | Task::Command(crate::github::Command { pull, .. }) => {
                 format!("{}#{}", pull.repository, pull.number)
             }
+            Task::Pass { repository, commit } => format!("{repository}@{commit}"),
             Task::Learn { .. } | Task::Forget { .. } => format!("installation {installation}"),
         };
         // Learning takes many requests, so one repository at a time is spaced out among the reviews.

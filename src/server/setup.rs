@@ -22,15 +22,22 @@ use crate::github::{Auth, Client};
 use crate::report::url_path;
 
 /// Each with the reason that the page gives for it.
-const PERMISSIONS: [(&str, &str, &str); 5] = [
+const PERMISSIONS: [(&str, &str, &str); 6] = [
     ("metadata", "read", "to see who may push"),
     ("pull_requests", "write", "to post reviews"),
     ("checks", "write", "for the check and its button"),
     ("contents", "write", "to read files, commit a repair when asked, and resolve fixed threads"),
     ("issues", "read", "to hear `/docmend apply` in the conversation"),
+    ("merge_queues", "read", "to let a merge queue go on"),
 ];
-const EVENTS: [&str; 5] =
-    ["pull_request", "pull_request_review_comment", "pull_request_review_thread", "issue_comment", "check_run"];
+const EVENTS: [&str; 6] = [
+    "pull_request",
+    "pull_request_review_comment",
+    "pull_request_review_thread",
+    "issue_comment",
+    "check_run",
+    "merge_group",
+];
 
 pub struct Setup {
     pub api: Url,

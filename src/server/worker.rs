@@ -95,10 +95,11 @@ async fn run(server: &Server, job: &Job) -> Result<()> {
             github::obey(&client, &command).await?;
             tracing::info!(repository = command.pull.repository, pull = command.pull.number, "answered a command");
             // A dismissal changes the check's verdict without a push.
-            if !command.is_apply {
+            if !command.is_apply && !command.is_unknown {
                 queue.push(installation, &Task::Review(command.pull)).await?;
             }
         }
+        Task::Pass { repository, commit } => github::pass(&client, &repository, &commit).await?,
         Task::Learn { repository } => {
             queue
                 .store_examples(installation, &repository, &github::learn::examples(&client, &repository).await?)

@@ -281,3 +281,17 @@ fn a_finding_that_comes_back_reopens_its_thread() {
     }
     assert_eq!(conclusions(&scene), ["failure", "success", "failure"]);
 }
+
+#[test]
+fn a_suite_that_is_run_again_is_reviewed_and_a_merge_queue_is_let_through() {
+    let scene = Scene::near();
+    let server = Server::start(&scene.repo, &scene.github, &[]);
+    let (mut again, mut queued) = (event("rerequested", 1, 1), event("checks_requested", 1, 1));
+    again["check_suite"] = json!({"pull_requests": [{"number": 1}]});
+    queued["merge_group"] = json!({"head_sha": scene.repo.git(&["rev-parse", "main"]).trim()});
+    for (name, payload) in [("check_suite", &again), ("merge_group", &queued), ("merge_group", &queued)] {
+        assert_eq!(server.deliver(name, payload), 202);
+        server.wait_until_idle();
+    }
+    assert_eq!(conclusions(&scene), ["failure", "success"]);
+}

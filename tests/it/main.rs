@@ -6,6 +6,7 @@ mod action;
 mod app;
 mod audit;
 mod bad_input;
+mod branches;
 mod cases;
 mod commands;
 mod describe;

@@ -49,7 +49,7 @@ impl Scene {
         self.repo.sh(&format!("GITHUB_EVENT_NAME={name} GITHUB_EVENT_PATH=../event.json docmend review"))
     }
 
-    fn say(&self, user: &str, text: &str, thread: Option<&Value>) -> Output {
+    pub fn say(&self, user: &str, text: &str, thread: Option<&Value>) -> Output {
         self.on_event(&comment_event(1, user, text, thread)).exits(0)
     }
 
@@ -187,12 +187,12 @@ fn a_fixed_finding_is_closed_and_is_shown_again_if_it_comes_back() {
     scene.review();
     scene.repo.commit("Pool.java", mended());
     scene.review().exits(0);
-    assert!(scene.thread()["resolved"] == true && body(&scene.thread()).contains("Fixed."));
+    assert!(scene.thread()["resolved"] == true && body(&scene.thread()).contains("No longer found."));
     scene.repo.commit("Pool.java", stale());
     scene.review().exits(1).says("posted 1");
     scene.review().exits(1).says("posted 0");
     let threads = scene.github.threads(1);
-    assert!(threads.len() == 2 && threads[1]["resolved"] != true && !body(&threads[1]).contains("Fixed."));
+    assert!(threads.len() == 2 && threads[1]["resolved"] != true && !body(&threads[1]).contains("No longer found."));
 }
 
 #[test]
@@ -206,6 +206,7 @@ fn apply_refuses_a_repair_whose_code_has_changed_or_that_is_newer_than_the_reque
     let mut request = comment_event(1, "writer", "/docmend apply", None);
     request.1["comment"]["created_at"] = "2030-01-01T00:00:00Z".into();
     scene.on_event(&request).says("no open repair");
+    assert!(body(scene.github.state().pulls[&1].issue_comments.last().unwrap()).contains("Left alone: 1 finding"));
     assert_eq!(scene.pushed("Pool.java"), spaced(stale()));
 }
 
@@ -268,6 +269,7 @@ fn a_large_pull_request_is_paged_capped_listed_and_applied_whole() {
     );
     scene.say("writer", "/docmend apply", None).says("Committed 40 repairs");
     assert!(paths[..40].iter().all(|path| scene.pushed(path) == mended()));
+    assert!(scene.github.reviews()[0].contains("<summary>Applied."));
 }
 
 #[test]
@@ -342,4 +344,92 @@ fn a_new_public_method_is_described_only_when_the_base_branch_asks() {
     scene.review().exits(0);
     let accepted = String::from_utf8(accept_suggestion(class(method).as_bytes(), &scene.thread()).unwrap()).unwrap();
     assert!(accepted.contains("Returns the height."), "{accepted}");
+}
+
+#[test]
+fn a_posted_patch_fits_no_like_comment_once_the_lines_have_moved() {
+    let class = |padding: usize, second: &str| {
+        let method = |(name, code): (&str, &str)| {
+            let tags = "   * @param n how much\n   * @since 1\n   * @author a\n   * @author b\n   * @author c\n";
+            format!("  /**\n   * Grows.\n   *\n{tags}   */\n  void {name}(int {code}) {{ limit += {code}; }}\n")
+        };
+        format!(
+            "{}class Pool {{\n{}}}\n",
+            "\n".repeat(padding),
+            [("grow", "n"), ("widen", second)].map(method).concat()
+        )
+    };
+    let scene = Scene::new(&[("Pool.java", class(0, "n"), class(0, "extra"))]);
+    scene.repo.sh("docmend review --repo acme/shop --pr 1").exits(1);
+    scene.repo.write("../patch", body(&scene.thread()).split("```").nth(1).unwrap());
+    scene.repo.commit("Pool.java", class(10, "extra"));
+    scene.repo.sh("git apply --ignore-whitespace ../patch && docmend check --worktree --base main").exits(0);
+}
+
+#[test]
+fn a_crlf_file_gets_the_local_command_and_no_advice_to_copy_a_patch() {
+    let save = |text: String| spaced(text).replace('\n', "\r\n");
+    let scene = Scene::new(&[("Pool.java", save(before()), save(stale()))]);
+    scene.repo.sh("docmend review --repo acme/shop --pr 1").exits(1);
+    assert!(body(&scene.thread()).contains("docmend fix") && !body(&scene.thread()).contains("git apply"));
+}
+
+#[test]
+fn a_dismissed_reason_stays_out_of_a_later_finding_and_its_repair() {
+    let class = |size: u8, name: &str| {
+        format!(
+            "class Pool {{\n  /**\n   * Adds 16 slots.\n   *\n   * @param n how often\n   */\n  void grow(int {name}) {{ add({size}, {name}); }}\n}}\n"
+        )
+    };
+    let scene = Scene::new(&[("Pool.java", class(16, "n"), class(16, "times"))]);
+    scene.review().exits(1);
+    scene.say("author", "/docmend ignore", None).says("Dismissed 1");
+    scene.repo.commit("Pool.java", class(32, "times"));
+    scene.review().exits(0).says("posted 1");
+    scene.say("writer", "/docmend apply", None).says("Committed 1 repair");
+    assert_eq!(scene.pushed("Pool.java"), class(32, "times").replace("Adds 16", "Adds 32"));
+}
+
+#[test]
+fn apply_starts_again_from_a_commit_that_overtook_it() {
+    let scene = Scene::far();
+    scene.review();
+    let (root, mut is_first) = (scene.repo.root.clone(), true);
+    scene.github.state().faults = Box::new(move |method, path| {
+        if method == Method::PATCH && path.ends_with("/topic") && std::mem::take(&mut is_first) {
+            let git = git2::Repository::open(&root).unwrap();
+            let tip = git.head().unwrap().peel_to_commit().unwrap();
+            git.commit(Some("HEAD"), &tip.author(), &tip.author(), "overtake", &tip.tree().unwrap(), &[&tip]).unwrap();
+        }
+        None
+    });
+    scene.say("writer", "/docmend apply", None).says("Committed 1 repair");
+    assert_eq!(scene.pushed("Pool.java"), spaced(mended()));
+    scene.repo.sh("git log --format=%s topic").says("overtake");
+}
+
+#[test]
+fn a_reply_applies_the_repair_of_a_thread_that_was_resolved_with_it() {
+    let scene = Scene::far();
+    scene.review();
+    scene.github.state().pulls.get_mut(&1).unwrap().comments[0]["resolved"] = true.into();
+    scene.say("writer", "/docmend Apply.", Some(&scene.thread())).says("Committed 1 repair");
+}
+
+#[test]
+fn an_unknown_command_gets_the_usage_and_does_nothing() {
+    let scene = Scene::far();
+    scene.review();
+    for text in ["/docmend", "/docmend fix"] {
+        scene.say("writer", text, None).says("The commands are");
+    }
+    scene.review().exits(1).says("posted 0");
+}
+
+#[test]
+fn an_event_without_a_pull_request_still_gives_later_steps_their_outputs() {
+    let mut scene = Scene::near();
+    scene.repo.set("GITHUB_OUTPUT", "../outputs");
+    scene.on_event(&("merge_group", serde_json::json!({}))).exits(0);
+    assert_eq!(scene.repo.read("../outputs"), "findings=0\ncertain=0\nlikely=0\n");
 }

@@ -58,6 +58,15 @@ impl State {
         Some(diff.deltas().enumerate().map(listed).collect())
     }
 
+    /// A pull request's, the oldest first.
+    pub(super) fn commits(&self, base: &str, head: &str) -> Option<Vec<Value>> {
+        let mut walk = self.git.revwalk().ok()?;
+        walk.set_sorting(git2::Sort::TOPOLOGICAL | git2::Sort::REVERSE).ok()?;
+        walk.push(self.commit(head)?.id()).ok()?;
+        walk.hide(self.commit(base)?.id()).ok()?;
+        walk.map(|id| Some(describe(&self.git.find_commit(id.ok()?).ok()?))).collect()
+    }
+
     pub(super) fn history(&self) -> Vec<Value> {
         std::iter::successors(self.commit("main"), |commit| commit.parent(0).ok())
             .map(|commit| describe(&commit))

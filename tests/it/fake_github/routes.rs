@@ -73,7 +73,8 @@ impl State {
             }
             ("POST", ["check-runs"]) => {
                 body["id"] = self.new_id().into();
-                self.pulls.get_mut(&body["external_id"].as_str()?.parse().ok()?)?.check_runs.push(body.clone());
+                // A merge queue's are kept with the first pull request's.
+                self.pulls.get_mut(&body["external_id"].as_str()?.parse().unwrap_or(1))?.check_runs.push(body.clone());
                 ok(body)
             }
             ("PATCH", ["check-runs", id]) => {
@@ -85,7 +86,9 @@ impl State {
             ("GET", ["collaborators", user, "permission"]) => {
                 ok(json!({"permission": if *user == "writer" { "write" } else { "read" }}))
             }
-            ("GET", ["branches", ..]) => ok(json!({"protected": self.is_protected})),
+            ("GET", ["branches", name @ ..]) => ok(
+                json!({"protected": self.is_protected, "commit": {"sha": self.commit(&name.join("/"))?.id().to_string()}}),
+            ),
             ("PATCH", ["git", "refs", "heads", branch @ ..]) => {
                 if self.push(&branch.join("/"), &body)? {
                     ok(json!({}))
@@ -113,7 +116,7 @@ impl State {
                     side(&pull.head, if pull.is_fork { "author/shop" } else { REPOSITORY })?,
                 );
                 ok(
-                    json!({"state": "open", "user": {"login": "author"}, "base": base, "head": head, "changed_files": self.diff(&pull.base, &pull.head)?.len()}),
+                    json!({"state": "open", "user": {"login": "author"}, "base": base, "head": head, "commits": self.commits(&pull.base, &pull.head)?.len(), "changed_files": self.diff(&pull.base, &pull.head)?.len()}),
                 )
             }
             ("GET", ["files"]) => self.page(
@@ -125,6 +128,7 @@ impl State {
                     .map(|file| file.json)
                     .collect::<Vec<_>>(),
             ),
+            ("GET", ["commits"]) => self.page(uri, &self.commits(&pull.base, &pull.head)?),
             ("GET", ["comments"]) => self.page(uri, if is_issue { &pull.issue_comments } else { &pull.comments }),
             ("GET", ["reviews"]) => self.page(uri, &pull.reviews),
             ("POST", ["reviews"]) => self.create_review(number, body),
