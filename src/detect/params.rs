@@ -77,9 +77,11 @@ impl List<'_> {
                     || prose::clues(&case.change, &prose, &|_| true)
                         .iter()
                         .any(|clue| clue.is_strong && clue.rule == Rule::StaleType);
-                let fault = fault
-                    .suggesting([rename].into_iter().chain(self.mentions(case, name, new)))
-                    .safe_if(!is_false_too && !self.may_name_an_aspect(case, name, new, &prose));
+                let fault = fault.suggesting([rename].into_iter().chain(self.mentions(case, name, new))).safe_if(
+                    !is_false_too
+                        && !self.may_name_an_aspect(case, name, new, &prose)
+                        && !is_recast(case, name, &prose),
+                );
                 let echoes_old_name =
                     is_false_too || words::stems(name).iter().any(|stem| prose.has(stem) && !kept.contains(stem));
                 Some(if echoes_old_name && !self.is_types { fault.needing(Need::Rewording(tag)) } else { fault })
@@ -96,6 +98,14 @@ impl List<'_> {
                 }))
             }
             None => {
+                if case.change.pair.old.kind == Kind::Record
+                    && case.change.pair.new.kind != Kind::Record
+                    && !self.is_types
+                {
+                    // Its description belongs on a constructor now.
+                    let message = format!("`@param {argument}` is left, but the class is no longer a record");
+                    return Some(Fault::certain(removed, message).suggesting([Edit::Remove { part: tag }]));
+                }
                 let fault = Fault::certain(removed, format!("`@param {argument}` names a {noun} that is gone"));
                 // The description may be all that there is to know about a new parameter that lacks one.
                 let replacements =
@@ -167,4 +177,21 @@ impl List<'_> {
             (None, None) => case.place_for("param"),
         }
     }
+}
+
+/// Whether the value now comes in another form, however alike the body uses it: as many, encoded, or without its unit.
+fn is_recast(case: &Case, name: &str, description: &Prose) -> bool {
+    let Some((old, Some(new))) = case.change.parameter_change(name) else { return false };
+    let is_many = |ty: &str| matches!(Shape::of(ty), Shape::Many | Shape::Array);
+    let gains = |forms: &[&str]| {
+        let is_new = |stem: &String| !description.has(stem) && !words::stems(name).contains(stem);
+        words::stems(&new.name).iter().any(|stem| forms.contains(&stem.as_str()) && is_new(stem))
+    };
+    let loses_its_unit = words::unit(name).is_some()
+        && words::unit(&new.name).is_none()
+        && (!old.ty.eq_ignore_ascii_case(&new.ty) && description.stems.iter().any(|stem| words::unit(stem).is_some())
+            || gains(&["fraction", "ratio"]));
+    loses_its_unit
+        || gains(&["encoded", "encrypted"])
+        || (is_many(&old.ty) != is_many(&new.ty) && description.has(&words::singular(name)))
 }

@@ -42,8 +42,8 @@ pub fn check(case: &Case) -> Vec<Fault> {
         });
         let wrapper = wrapper(change, &name).map(str::to_owned);
         // Several tags for one exception share its fate.
-        let successor =
-            successors.entry(name).or_insert_with(|| swapped.or(wrapper).or_else(|| declared.first().cloned()));
+        let heir = || declared.first().filter(|_| !is_about_a_lost_wait(change, tag)).cloned();
+        let successor = successors.entry(name).or_insert_with(|| swapped.or(wrapper).or_else(heir));
         if let Some(mut fault) = left_behind(case, (index, tag), spelling, successor.as_deref(), was_thrown) {
             // Where one exception gave way to several, the causes that it lists are shared among them.
             if fault.rule == Rule::ThrowsReplaced && declared.len() > 1 && tag.description().contains(" or ") {
@@ -55,6 +55,7 @@ pub fn check(case: &Case) -> Vec<Fault> {
         }
     }
 
+    keep_conditions(case, &mut faults);
     faults.extend(in_place_of_null(case, &documented).filter(|_| declared.is_empty()));
 
     let had_tag = |ty: &String| {
@@ -141,6 +142,34 @@ fn left_behind(
             .suggesting([Edit::Remove { part: tag.0 }])
             .safe_if(!lists_several(tag.1)),
     })
+}
+
+/// "If it is interrupted" is no cause of the new exception, where the body has nothing left to say on that.
+fn is_about_a_lost_wait(change: &CodeChange, tag: &Part) -> bool {
+    let waits = |token: &CodeToken| token.text.to_lowercase().contains("interrupt");
+    tag.argument() == Some("InterruptedException")
+        && tag.description().contains("interrupt")
+        && change.deleted().any(|token| ["await", "sleep", "wait", "join", "take"].contains(&token.text))
+        && !change.new.tokens.iter().any(waits)
+}
+
+/// Where several exceptions gave way to one, the conditions of all are its own, and none is dropped unseen.
+fn keep_conditions(case: &Case, faults: &mut [Fault]) {
+    let is_sole = case.change.pair.new.throws.len() == 1;
+    let Ok(heir) = faults.iter().positions(|fault| fault.rule == Rule::ThrowsReplaced).exactly_one() else { return };
+    let condition = |fault: &Fault| {
+        let text = case.comment.parts[fault.part?].description();
+        (text.starts_with("if ") && !text.contains(". ")).then(|| text.trim_suffix('.'))
+    };
+    let mut others = Vec::new();
+    for fault in faults.iter_mut().filter(|fault| fault.rule == Rule::ThrowsRemoved && is_sole) {
+        fault.is_safe &= condition(fault).is_none();
+        others.extend(condition(fault));
+    }
+    let Some((part, own)) = faults[heir].part.zip(condition(&faults[heir])) else { return };
+    let end = case.comment.parts[part].description_start() + own.len();
+    let added = others.iter().filter(|other| **other != own).unique().map(|other| format!(", or {other}")).join("");
+    faults[heir].edits.extend((!added.is_empty()).then(|| Edit::replace(part, end..end, &added)));
 }
 
 /// Older code has tags such as `@throws IOException, SQLException`.

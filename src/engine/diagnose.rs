@@ -8,7 +8,7 @@ use crate::detect::learned::{self, Evidence};
 use crate::detect::prose::Clue;
 use crate::detect::{self, Case, Fault, Need};
 use crate::java::Kind;
-use crate::javadoc::markup;
+use crate::javadoc::{Part, markup};
 use crate::rule::Rule;
 
 /// A strong clue says at least this much, whatever the detector makes of it.
@@ -18,13 +18,18 @@ impl Engine {
     /// `weigh` lets a caller that knows more drop a clue, or change its strength.
     pub fn diagnose(&self, case: &Case, weigh: impl Fn(Clue) -> Option<Clue>) -> Result<Vec<Fault>> {
         let mut faults = detect::tag_faults(case);
-        let has_behaviour = matches!(case.change.pair.new.kind, Kind::Method | Kind::Constructor | Kind::Field);
+        let kind = case.change.pair.new.kind;
+        let has_behaviour = !matches!(kind, Kind::Type | Kind::Package);
         let Some(previous) = case.previous.as_ref().filter(|_| has_behaviour) else {
             return Ok(faults);
         };
-        // The detector knows only methods, so a field's comment is held against its value and nothing else.
-        let is_field = !case.change.pair.new.is_callable();
-        let is_untouched = case.is_untouched() && !is_field;
+        // The detector knows only methods, so it takes a strong clue against a field's value or type, or a component's.
+        let applies = |clue: &Clue, part: &Part| match kind {
+            Kind::Field => clue.rule == Rule::StaleValue || (clue.rule == Rule::StaleType && !clue.is_arguable),
+            Kind::Record => clue.rule == Rule::StaleType && part.tag() == Some("param"),
+            _ => true,
+        };
+        let is_untouched = case.is_untouched() && case.change.pair.new.is_callable();
         let file = case.change.pair.new.file;
         let mut parts = detect::evidence(&case.change, &case.comment, &|name| file.uses(name));
         let said =
@@ -35,7 +40,7 @@ impl Engine {
             part.clues = part.clues.drain(..).filter_map(&weigh).sorted_by_key(|clue| !clue.is_strong).collect();
             part.clues.retain(|clue| {
                 (is_untouched || clue.is_strong)
-                    && (!is_field || clue.rule == Rule::StaleValue)
+                    && applies(clue, part.subject.prose.part)
                     && !self.checks.disabled.contains(&clue.rule)
             })
         });

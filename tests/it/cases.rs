@@ -92,6 +92,7 @@ case_files!(
     contracts,
     displaced,
     fallbacks,
+    forms,
     layout,
     lookalikes,
     meaning,

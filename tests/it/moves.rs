@@ -69,3 +69,9 @@ fn in_an_audit_are_not_led_to_where_it_no_longer_is() {
     repo.commit("a/Curves.java", class("a", "Curves", "Kiln", ""));
     repo.sh("docmend audit").exits(1).says("`#ramp(int, int)` refers to a member that is gone");
 }
+
+#[test]
+fn are_not_led_to_a_method_that_only_overrides() {
+    let repo = moving("Kiln", &format!("  @Override\n{RAMP}").replace("static ", ""));
+    repo.sh("git add . && docmend check").exits(1).says("is gone");
+}

@@ -1,4 +1,4 @@
-//! The accessors that a class has without declaring them: a record's, and those that Lombok writes.
+//! The members that a class has without declaring them: a record's accessors and constructor, and what Lombok writes.
 
 use super::breaks::{Break, Signature, around, is_in_reach};
 use crate::java::{Kind, ListChange, Member, Pair, Successor, Visibility, erase};
@@ -49,7 +49,20 @@ fn of_record(record: Pair) -> Vec<Break> {
             }
         })
     };
-    gone.into_iter().filter_map(to_break).collect()
+    gone.into_iter().filter_map(to_break).chain(canonical_constructor(record)).collect()
+}
+
+fn canonical_constructor(Pair { old, new }: Pair) -> Option<Break> {
+    let constructors =
+        new.file.members().filter(|member| member.kind == Kind::Constructor && is_in_reach(*member, new));
+    (old.name == new.name && Signature::of(old) != Signature::of(new)).then(|| Break {
+        remaining: constructors.map(Signature::of).collect(),
+        outer: Vec::new(),
+        imports: new.file.imports.clone(),
+        is_certain: true,
+        is_evident: true,
+        ..doubtful(new, Signature::of(old), Some(Signature::of(new)))
+    })
 }
 
 /// Never certain, since `lombok.config` may name accessors in another way.

@@ -32,7 +32,11 @@ pub struct Moves(FxHashMap<(String, String, Signature), Home>);
 impl Moves {
     /// `files` are the old and the new version of each file of a change.
     pub fn among(files: &[[JavaFile; 2]]) -> Self {
-        let arrivals = files.iter().flat_map(|[old, new]| only_in(new, old));
+        let arrivals = files.iter().flat_map(|[old, new]| {
+            // Where a class lost a namesake, its own member only changed.
+            let changed: FxHashSet<_> = only_in(old, new).map(|member| member.qualified_name()).collect();
+            only_in(new, old).filter(move |member| !changed.contains(&member.qualified_name()))
+        });
         let arrivals = arrivals.into_group_map_by(|member| (member.kind, member.declaration().name.as_str()));
         let follow = |old: Member, rest: &JavaFile| {
             let namesakes = arrivals.get(&(old.kind, old.name.as_str())).filter(|all| all.len() <= MAX_NAMESAKES)?;
@@ -72,8 +76,8 @@ impl Home {
             }
             _ => likeness >= 0.8 || (pair.has_same_doc() && (is_called_there || old.body.is_empty())),
         };
-        let is_another_class = (&old.file.package, &old.owner) != (&new.file.package, &new.owner);
-        (is_another_class && (is_same || is_called_there || likeness >= 0.6 || pair.has_same_doc())).then(|| Self {
+        let is_a_supertypes = new.has_annotation("Override") && !old.has_annotation("Override");
+        (!is_a_supertypes && (is_same || is_called_there || likeness >= 0.6 || pair.has_same_doc())).then(|| Self {
             package: new.file.package.clone(),
             owner: new.owner.clone(),
             signature: Signature::of(new),

@@ -190,6 +190,7 @@ fn speaks_of_result(prose: &Prose) -> bool {
         None => {
             prose.has("return")
                 || prose.has("returned")
+                || prose.says("returning null")
                 || prose.text().starts_with("{@return")
                 || prose.text().starts_with("Get")
         }

@@ -73,7 +73,9 @@ struct Promise {
 
 impl Promise {
     fn of(prose: &Prose) -> Option<Self> {
-        let at = prose.stems.iter().position(|stem| stem == "null").filter(|_| speaks_of_result(prose))?;
+        // `NULL_TYPE` is a value like any other.
+        let is_null = |&at: &usize| prose.stems[at] == "null" && !prose.text()[prose.identifier(at)].contains('_');
+        let at = (0..prose.stems.len()).find(is_null).filter(|_| speaks_of_result(prose))?;
         // "Unlike `Map.get`, which returns null" is about another method.
         (!prose.stems[..at].iter().any(|stem| stem == "unlike")).then_some(())?;
         let before = prose.stems[..at].iter().rev().find(|word| !["be", "return", "a"].contains(&word.as_str()));
@@ -151,7 +153,7 @@ fn null_gone(change: &CodeChange, prose: &Prose, promise: &Promise) -> Option<Cl
     };
     let null = prose.spans[promise.at].clone();
     let is_alternative = promise.is_sole
-        && (prose.follows(promise.at, &["or", "return", "otherwise"])
+        && (prose.follows(promise.at, &["or", "return", "returning", "otherwise"])
             || prose.stems[promise.at + 1..] == ["otherwise"])
         && !prose.has("empty")
         && !prose.text()[null.end..].starts_with('-');

@@ -234,6 +234,7 @@ impl Retyping<'_> {
                 let names_the_container = word.is_some_and(|word| erase(old).to_lowercase().contains(word));
                 names_the_container && !new.contains(old) && !keeps_elements
             }
+            (Shape::Text, Shape::Other | Shape::Number) => prose.says("as a string") && new != "Object",
             (Shape::Array, _) => prose.has("array") && !new.contains("[]") && new != "Object",
             _ => false,
         }
@@ -293,7 +294,13 @@ fn says_as_a_type(change: &CodeChange, prose: &Prose, stem: &str) -> bool {
     let is_container = CONTAINERS.contains(&stem);
     let is_verb =
         |at: usize| at == 0 && prose.part.tag().is_none() && !prose.stems.get(1).is_some_and(|next| next == "of");
-    let is_a_place = |at: usize| at > 2 && prose.stems[at - 2] == "the" && prose.follows(at - 2, &["on", "in", "from"]);
+    // What is returned stands first in its tag: "the markers on the map".
+    let least_back =
+        if prose.part.tag() == Some("return") && change.changed_parameters().next().is_none() { 1 } else { 2 };
+    let is_a_place = |at: usize| {
+        let is_article = |word: usize| prose.stems[word] == "the" && prose.follows(word, &["on", "in", "from"]);
+        at > 2 && (least_back..=2).any(|back| is_article(at - back))
+    };
     let is_type = |at: usize| {
         !prose.is_idiom(at) && !if is_container { is_verb(at) || is_a_place(at) } else { is_another(change, prose, at) }
     };

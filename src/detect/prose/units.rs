@@ -6,10 +6,11 @@ use super::{Clue, speaks_of_result};
 use crate::java::{CodeChange, Parameter, Shape, erase};
 use crate::javadoc::Prose;
 use crate::rule::Rule;
-use crate::text::Splice;
+use crate::text::{self, Splice};
 use crate::words::{self, Unit};
 
 const TIMES: &[&str] = &["Duration", "Instant", "Date", "LocalDateTime", "OffsetDateTime", "ZonedDateTime"];
+const EPOCHS: &[&str] = &[" since the epoch", " since epoch", " since the Unix epoch", " since 1970"];
 
 /// The old and the new name of a parameter or of the method, and the same for its type.
 type Measured<'a> = ([&'a String; 2], [&'a String; 2]);
@@ -27,7 +28,8 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     };
     let of_method = || {
         let types = old.result.as_ref().zip(new.result.as_ref());
-        let (was, is) = types.filter(|_| speaks_of_result(prose) || (is_summary && old.name != new.name))?;
+        let (was, is) = types
+            .filter(|_| speaks_of_result(prose) || (is_summary && (old.name != new.name || !new.is_callable())))?;
         stale_unit(prose, ([&old.name, &new.name], [was, is]))
     };
     change.changed_parameters().find_map(of_parameter).or_else(of_method).map(|clue| clue.strong_if(true))
@@ -41,14 +43,15 @@ fn stale_unit(prose: &Prose, ([old_name, new_name], [old_type, new_type]): Measu
     }
     let (at, unit) = units_in(prose).exactly_one().ok()?;
     let word = prose.word(at);
-    // A bound such as "at most 60" is in the old unit too, and needs a person.
-    let is_plain = |_: &Splice| prose.stems.iter().all(|stem| !stem.starts_with(char::is_numeric) || stem == "0");
     if is_time && unit.quantity == "time" {
         let message = format!("`{old_type}` is now `{new_type}`, but the text still says \"{word}\"");
-        return Some(
-            Clue::new(Rule::StaleType, "unit-gone", message)
-                .repaired(prose, without_unit(prose, at).filter(is_plain).filter(|_| !prose.has("since"))),
-        );
+        let clue = Clue::new(Rule::StaleType, "unit-gone", message);
+        let cut = without_unit(prose, at);
+        let rest = cut.as_ref().map_or(prose.text().to_owned(), |cut| text::splice(prose.text(), [cut]));
+        // "Or -1 for none" and "since the epoch" make no sense without the number.
+        let is_left_dangling = rest.contains("-1") || EPOCHS.iter().any(|epoch| rest.contains(epoch));
+        let is_plain = |_: &Splice| has_no_figure(&rest) && !rest.contains(" since ");
+        return Some(if is_left_dangling { clue.beyond_an_edit() } else { clue.repaired(prose, cut.filter(is_plain)) });
     }
     // In `dayLength` and `quotaPerDay`, the day is no unit.
     let ends_in_unit =
@@ -61,7 +64,12 @@ fn stale_unit(prose: &Prose, ([old_name, new_name], [old_type, new_type]): Measu
     let message = format!("`{old_name}` is now `{new_name}`, but the text still says \"{word}\"");
     let (clue, splice) =
         (Clue::new(Rule::StaleName, "unit-other", message), Splice::new(prose.spans[at].clone(), name));
-    Some(if is_plain(&splice) { clue.repaired(prose, [splice]) } else { clue.beyond_an_edit() })
+    Some(if has_no_figure(prose.text()) { clue.repaired(prose, [splice]) } else { clue.beyond_an_edit() })
+}
+
+/// A bound such as "at most 60" is in the old unit too, and needs a person.
+fn has_no_figure(text: &str) -> bool {
+    words::split(text).iter().all(|word| !word.starts_with(char::is_numeric) || word == "0")
 }
 
 /// The words that say what a value is counted in: "in seconds" and, in the value's own tag, "the number of seconds".
@@ -90,11 +98,14 @@ fn without_unit(prose: &Prose, at: usize) -> Option<Splice> {
             .filter(|&before| before > 0 && prose.word(before) == "in" && !prose.word(before - 1).ends_with("ed"))?
             ..at + 1),
     );
-    let (before, after) = (prose.text()[..bytes.start].trim_end(), &prose.text()[bytes.end..]);
+    let after = &prose.text()[bytes.end..];
+    let mut without_epoch = EPOCHS.iter().filter_map(|epoch| after.strip_prefix(epoch));
+    let after = without_epoch.find(|rest| !rest.starts_with([' ', '-'])).unwrap_or(after);
+    let (before, end) = (prose.text()[..bytes.start].trim_end(), prose.text().len() - after.len());
     let (open, close) = match (before.chars().last()?, after.chars().next()) {
         ('(', Some(')')) | (',', Some(',')) => (1, 1),
         ('(', _) => return None,
         (mark, _) => (usize::from(mark == ','), 0),
     };
-    Some(Splice::new(before[..before.len() - open].trim_end().len()..bytes.end + close, ""))
+    Some(Splice::new(before[..before.len() - open].trim_end().len()..end + close, ""))
 }
