@@ -113,11 +113,8 @@ fn wordings(today: Member, comment: &Comment) -> Vec<Vec<String>> {
     let is_checked =
         |name: &str| Lineage::of_exception(name, today.file, &|_| Vec::new()).is_some_and(|it| it.is_checked());
     let wording = |part: &Part| match (part.tag(), part.argument()) {
-        (Some("param"), Some(name)) if !name.starts_with('<') && !today.has_parameter(name) => {
-            vec![format!("@param {name}")]
-        }
+        (Some(tag), name) if today.has_no_place_for(part) => vec![format!("@{tag} {}", name.unwrap_or_default())],
         (Some("throws"), Some(name)) if today.throws.is_empty() && is_checked(name) => vec![format!("@throws {name}")],
-        (Some("return"), _) if today.returns().is_none() => vec!["@return".to_owned()],
         _ => markup::wording(&part.text),
     };
     comment.parts.iter().map(wording).collect()

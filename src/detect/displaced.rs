@@ -101,10 +101,6 @@ fn is_a_heading(doc: &str) -> bool {
         && (is_a_title || ["***", "---", "===", "Copyright", "///usr/"].iter().any(|mark| doc.contains(mark)))
 }
 
-/// Whether its comment documents a parameter or a result that it does not have.
 fn has_a_foreign_tag(member: Member) -> bool {
-    let Some(comment) = member.comment() else { return false };
-    let mut names = comment.tags("param").filter_map(|(_, tag)| tag.argument());
-    names.any(|name| !name.starts_with('<') && !member.has_parameter(name))
-        || (member.returns().is_none() && comment.tags("return").next().is_some())
+    member.comment().is_some_and(|comment| comment.parts.iter().any(|part| member.has_no_place_for(part)))
 }

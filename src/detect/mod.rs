@@ -155,6 +155,15 @@ impl Fault {
         matches!(self.need, Some(Need::Tag { replaces: None, .. })) || self.rule == Rule::DeprecatedAdded
     }
 
+    /// Whether it says the same as the other, or more: that the name which lacks a tag has one under its old name.
+    pub fn supersedes(&self, other: &Self) -> bool {
+        let names_it =
+            || other.message.split('`').nth(1).is_some_and(|name| self.message.contains(&format!("`{name}`")));
+        let is_same_doubt =
+            self.part.is_some() && (self.part, self.rule) == (other.part, other.rule) && !other.is_certain;
+        self.message == other.message || is_same_doubt || (other.is_a_gap() && self.is_certain && names_it())
+    }
+
     /// Whether this fault already deals with the part.
     pub fn covers(&self, part: usize) -> bool {
         self.need.as_ref().and_then(Need::part) == Some(part) || self.edits.contains(&Edit::Remove { part })

@@ -193,5 +193,5 @@ fn is_recast(case: &Case, name: &str, description: &Prose) -> bool {
             || gains(&["fraction", "ratio"]));
     loses_its_unit
         || gains(&["encoded", "encrypted"])
-        || (is_many(&old.ty) != is_many(&new.ty) && description.has(&words::singular(name)))
+        || (is_many(&old.ty) != is_many(&new.ty) && words::stems(name).last().is_some_and(|noun| description.has(noun)))
 }

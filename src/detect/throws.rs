@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Case, Fault, Need, Rule, prose};
-use crate::java::{CodeChange, CodeToken, Lineage, Member, Side, erase};
+use crate::java::{CodeChange, CodeToken, Lineage, Member, Role, Side, erase};
 use crate::javadoc::{Edit, Part, Prose, markup};
 use crate::propose::editor;
 use crate::text::Splice;
@@ -155,7 +155,9 @@ fn is_about_a_lost_wait(change: &CodeChange, tag: &Part) -> bool {
 
 /// Where several exceptions gave way to one, the conditions of all are its own, and none is dropped unseen.
 fn keep_conditions(case: &Case, faults: &mut [Fault]) {
-    let is_sole = case.change.pair.new.throws.len() == 1;
+    // Code that went may have taken a cause along.
+    let keeps_its_code = case.change.deleted().all(|token| matches!(token.role, Role::Exception | Role::Syntax));
+    let is_sole = case.change.pair.new.throws.len() == 1 && keeps_its_code;
     let Ok(heir) = faults.iter().positions(|fault| fault.rule == Rule::ThrowsReplaced).exactly_one() else { return };
     let condition = |fault: &Fault| {
         let text = case.comment.parts[fault.part?].description();

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
+use super::drafts::for_each_draft;
 use super::referrers::{Referrers, Searched};
 use super::{Engine, FileCheck, Sources, Surroundings};
 use crate::detect::displaced;
@@ -137,20 +137,11 @@ impl Engine {
         let blank = || FileCheck::new(self, &path, &new, around);
         let pairs = java::pair(&old, &new);
         let (mut check, mut lost) = compare(blank(), [&old, &new], &pairs, foreign)?;
-        // A comment that the branch wrote is also held against the code that it was written for.
-        let mut fresh: FxHashSet<_> = new.members().positions(|member| member.doc.is_some()).collect();
-        take_unchanged(&mut fresh, &pairs);
-        for version in &source.drafts {
-            if fresh.is_empty() {
-                break;
-            }
-            let Some(draft) = change.parse(version) else { continue };
-            let pairs = java::pair(&draft, &new);
-            let written = take_unchanged(&mut fresh, &pairs);
-            if !written.is_empty() {
-                check.adopt(compare(blank().only(written), [&draft, &new], &pairs, foreign)?.0);
-            }
-        }
+        let drafts = source.drafts.iter().filter_map(|version| change.parse(version));
+        for_each_draft(drafts, &new, &pairs, |draft, pairs, written| {
+            check.adopt(compare(blank().only(written), [draft, &new], pairs, foreign)?.0);
+            Ok(())
+        })?;
         for version in &source.merged {
             if let Ok(theirs) = JavaFile::parse(&change.read(version)?) {
                 let (their_check, their_loss) = compare(
@@ -171,11 +162,6 @@ impl Engine {
         new.verify()?;
         Ok(Checked { report: Some(FileReport { source: source.clone(), file: new, findings }), lost })
     }
-}
-
-/// Takes those of the declarations whose comment is the same on both sides of their pair.
-fn take_unchanged(members: &mut FxHashSet<usize>, pairs: &[Pair]) -> FxHashSet<usize> {
-    pairs.iter().filter(|pair| pair.has_same_doc()).filter_map(|pair| members.take(&pair.new.index)).collect()
 }
 
 /// One file's own faults, and what references to it may have lost.

@@ -179,9 +179,13 @@ impl<'a> FileCheck<'a> {
         }
     }
 
-    /// Takes another check's word on each doc comment that it finds fault with.
-    pub fn adopt(&mut self, other: FileCheck) {
-        self.faults.docs.extend(other.faults.docs.into_iter().filter(|(_, faults)| !faults.is_empty()));
+    /// Adds the faults that a check against a later version finds, in place of those that they tell better.
+    pub fn adopt(&mut self, later: FileCheck) {
+        for (member, faults) in later.faults.docs {
+            let known = self.faults.docs.entry(member).or_default();
+            known.retain(|(fault, _)| !faults.iter().any(|(other, _)| other.supersedes(fault)));
+            known.splice(0..0, faults);
+        }
     }
 
     /// Drops the faults that another check of the same change has too.

@@ -2,6 +2,7 @@
 
 mod change;
 mod diagnose;
+mod drafts;
 mod file;
 mod gate;
 mod mend;

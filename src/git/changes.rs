@@ -13,6 +13,8 @@ use super::repository::Repository;
 /// Lower than git's 50%: a wrong guess costs little, as declarations are paired on their own evidence.
 const RENAMES: &str = "--find-renames=30%";
 const STAGED: &[&str] = &["--cached"];
+/// Of a file's versions on a branch, the newest. Each is paired with the last one.
+const MAX_DRAFTS: usize = 50;
 
 /// Which change to look at.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -90,7 +92,7 @@ impl Repository {
         for edit in commits.into_iter().flat_map(|commit| commit.files) {
             let Some(&at) = places.get(&edit.path) else { continue };
             places.entry(edit.old_path).or_insert(at);
-            if edit.new != files[at].new {
+            if edit.new != files[at].new && files[at].drafts.len() < MAX_DRAFTS {
                 files[at].drafts.push(edit.new);
             }
         }

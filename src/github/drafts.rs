@@ -24,10 +24,15 @@ impl Drafts {
             return Ok(Self::default());
         }
         let listed: Vec<ListedCommit> = client.list(&id.route("/commits"), |_| true).await?;
-        let newest = listed.into_iter().rev().filter(|commit| commit.parents.len() == 1).take(MAX_COMMITS);
-        let routes = newest.map(|commit| format!("/repos/{}/commits/{}", id.repository, commit.sha)).collect_vec();
-        let details = stream::iter(routes).map(|route| async move { client.get::<ListedCommit>(&route).await });
-        let commits: Vec<_> = details.buffered(REQUESTS_AT_ONCE).try_collect().await?;
+        let detailed = |commit: ListedCommit| async move {
+            // A merge's files are the base branch's work.
+            match commit.parents.len() {
+                1 => client.get(&format!("/repos/{}/commits/{}", id.repository, commit.sha)).await,
+                _ => Ok(commit),
+            }
+        };
+        let newest = stream::iter(listed.into_iter().rev().take(MAX_COMMITS));
+        let commits: Vec<_> = newest.map(detailed).buffered(REQUESTS_AT_ONCE).try_collect().await?;
         Ok(Self::among(&commits, files))
     }
 
@@ -35,11 +40,14 @@ impl Drafts {
     fn among(commits: &[ListedCommit], files: &[ListedFile]) -> Self {
         let mut paths: FxHashMap<_, _> = files.iter().map(|file| (&file.filename, &file.filename)).collect();
         let (mut edited_later, mut drafts) = (FxHashSet::default(), Vec::new());
-        for (commit, edit) in commits.iter().flat_map(|commit| commit.files.iter().map(move |edit| (commit, edit))) {
-            let Some(&path) = paths.get(&edit.filename) else { continue };
-            paths.extend(edit.previous_filename.iter().map(|previous| (previous, path)));
-            if !edited_later.insert(path) && edit.has_comment_line('+') {
-                drafts.push((path.clone(), (commit.sha.clone(), edit.filename.clone())));
+        for commit in commits {
+            edited_later.extend(files.iter().map(|file| &file.filename).filter(|_| commit.parents.len() > 1));
+            for edit in &commit.files {
+                let Some(&path) = paths.get(&edit.filename) else { continue };
+                paths.extend(edit.previous_filename.iter().map(|previous| (previous, path)));
+                if !edited_later.insert(path) && edit.has_comment_line('+') {
+                    drafts.push((path.clone(), (commit.sha.clone(), edit.filename.clone())));
+                }
             }
         }
         Self(drafts.into_iter().take(MAX_DRAFTS).into_group_map().into_iter().collect())

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::outline::nearest_doc;
 use super::{JavaFile, Token};
-use crate::javadoc::Comment;
+use crate::javadoc::{Comment, Part};
 use crate::text;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -114,6 +114,14 @@ impl Declaration {
 
     pub fn has_parameter(&self, name: &str) -> bool {
         self.parameters.iter().any(|parameter| parameter.name == name)
+    }
+
+    /// Whether the tag is for a parameter or a result that it does not have.
+    pub fn has_no_place_for(&self, tag: &Part) -> bool {
+        match tag.tag() {
+            Some("param") => tag.argument().is_some_and(|name| !name.starts_with('<') && !self.has_parameter(name)),
+            kind => kind == Some("return") && self.returns().is_none(),
+        }
     }
 
     pub fn has_annotation(&self, name: &str) -> bool {

@@ -55,3 +55,31 @@ fn is_found_where_a_pull_request_takes_back_the_code_under_a_repair() {
     scene.review().exits(1);
     assert!(body(&scene.github.threads(1)[1]).contains("`@param extra` names a parameter that is now `n`"));
 }
+
+#[test]
+fn keeps_the_faults_that_the_merge_base_shows() {
+    let class = |article: &str, parameters: &str, most: u8| {
+        format!(
+            "class Pool {{\n  /**\n   * Fills {article} shelf with at most 10 pots.\n   *\n   * @param row which\n   */\n  \
+             void fill({parameters}) {{ stack(pots, {most}); }}\n}}\n"
+        )
+    };
+    let repo = Repo::new();
+    repo.commit("Pool.java", class("a", "int row", 10));
+    repo.git(&["switch", "-qc", "topic"]);
+    [10, 20].iter().for_each(|&most| drop(repo.commit("Pool.java", class("the", "", most))));
+    repo.sh("docmend check --base main").exits(1).says("param-removed").says("stale-value");
+}
+
+#[test]
+fn is_found_where_a_merge_of_the_base_branch_outdates_it() {
+    let class = |name: &str, doc: &str| {
+        format!("class Pool {{\n  void {name}() {{ queue.take(first); }}\n\n\n\n{doc}  void idle() {{}}\n}}\n")
+    };
+    let scene = Scene::new(&[("Pool.java", class("poll", ""), class("poll", "  /** Before {@link #poll()}. */\n"))]);
+    scene.repo.git(&["switch", "-q", "main"]);
+    scene.repo.commit("Pool.java", class("pollOne", ""));
+    scene.repo.sh("git switch -q topic && git merge -q --no-edit main").exits(0);
+    scene.review().exits(1);
+    assert!(body(&scene.thread()).contains("pollOne()"));
+}

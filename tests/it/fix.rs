@@ -184,3 +184,15 @@ fn works_from_a_folder_that_names_its_repository_by_relative_paths() {
     repo.sh("mkdir a && cd a && GIT_DIR=../.git GIT_WORK_TREE=.. docmend fix").exits(0);
     assert_eq!([repo.read("Pool.java"), repo.git(&["show", ":Pool.java"])], [mended(), mended()]);
 }
+
+#[test]
+fn a_condition_goes_with_the_code_that_caused_it() {
+    let class =
+        |tags: &str, code: &str| format!("class Pool {{\n  /**\n{tags}   */\n  void file() throws {code}\n}}\n");
+    let tags = "   * @throws IOException if it is torn\n   * @throws SQLException if it is lost\n";
+    let code = "CardException { card.read(); }";
+    let repo =
+        Repo::staging(class(tags, "IOException, SQLException { card.read(); drawer.query(); }"), class(tags, code));
+    repo.sh("docmend fix --all").exits(0);
+    assert_eq!(repo.read("Pool.java"), class("   * @throws CardException if it is torn\n", code));
+}

@@ -54,12 +54,24 @@ fn are_not_led_to_a_namesake_or_to_what_they_cannot_see() {
 }
 
 #[test]
-fn in_a_subclass_hold_if_it_went_to_a_supertype() {
-    for (kiln, findings) in [("Kiln extends Curves", 0), ("Kiln implements Runnable", 1)] {
+fn in_a_subclass_hold_unless_its_code_shows_a_home_outside_the_supertypes() {
+    let call = "  int slope = Curves.ramp(900, 6);\n";
+    for (kiln, code, findings) in
+        [("Kiln extends Curves", call, 0), ("Kiln extends Oven", "", 0), ("Kiln extends Oven", call, 1)]
+    {
         let repo = moving(kiln, RAMP);
+        repo.write("a/Kiln.java", class("a", kiln, "#ramp(int, int) the ramp", code));
         repo.git(&["add", "."]);
         assert_eq!(repo.check().exits(0).findings().len(), findings, "{kiln}");
     }
+}
+
+#[test]
+fn are_not_led_into_the_tests() {
+    let repo = moving("Kiln", "");
+    repo.write("test/a/KilnTest.java", class("a", "KilnTest", "Kiln", RAMP));
+    repo.sh("git add . && docmend fix --all").exits(1);
+    assert_eq!(repo.read("a/Kiln.java"), class("a", "Kiln", "#ramp(int, int) the ramp", ""));
 }
 
 #[test]

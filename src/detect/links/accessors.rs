@@ -56,7 +56,7 @@ fn canonical_constructor(Pair { old, new }: Pair) -> Option<Break> {
     let constructors =
         new.file.members().filter(|member| member.kind == Kind::Constructor && is_in_reach(*member, new));
     (old.name == new.name && Signature::of(old) != Signature::of(new)).then(|| Break {
-        remaining: constructors.map(Signature::of).collect(),
+        remaining: constructors.chain([new]).map(Signature::of).collect(),
         outer: Vec::new(),
         imports: new.file.imports.clone(),
         is_certain: true,

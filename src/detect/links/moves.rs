@@ -6,9 +6,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::breaks::{Break, Signature};
 use super::split_first;
 use crate::java::{FindClass, JavaFile, Kind, Lineage, Member, Pair, Visibility, simple_name};
+use crate::words;
 
 /// Past this many new members of one name, none stands out as the one that moved.
 const MAX_NAMESAKES: usize = 20;
+/// In words.
+const TELLING_COMMENT: usize = 6;
 
 /// Where a lost member went. It is asked only once a link to that member is found.
 pub type FindHome<'a> = &'a (dyn Fn(&Break) -> Option<Home> + Sync);
@@ -23,6 +26,8 @@ pub struct Home {
     visibility: Visibility,
     /// It is the same member beyond doubt.
     pub(super) is_evident: bool,
+    /// The code of the class that lost it now says `Class.member`.
+    is_cited: bool,
 }
 
 /// By package, class and member.
@@ -30,8 +35,8 @@ pub struct Home {
 pub struct Moves(FxHashMap<(String, String, Signature), Home>);
 
 impl Moves {
-    /// `files` are the old and the new version of each file of a change.
-    pub fn among(files: &[[JavaFile; 2]]) -> Self {
+    /// `files` are the old and the new version of the files of a change that can see each other.
+    pub fn add_among(&mut self, files: &[[JavaFile; 2]]) {
         let arrivals = files.iter().flat_map(|[old, new]| {
             // Where a class lost a namesake, its own member only changed.
             let changed: FxHashSet<_> = only_in(old, new).map(|member| member.qualified_name()).collect();
@@ -45,7 +50,7 @@ impl Moves {
             Some(((old.file.package.clone(), old.owner.clone(), Signature::of(old)), home))
         };
         let moves = files.iter().flat_map(|[old, new]| only_in(old, new).filter_map(|member| follow(member, new)));
-        Self(moves.collect())
+        self.0.extend(moves);
     }
 
     pub fn home_of(&self, broken: &Break) -> Option<Home> {
@@ -68,22 +73,28 @@ impl Home {
     /// `rest` is what is left of the old member's file.
     fn of(pair @ Pair { old, new }: Pair, rest: &JavaFile) -> Option<Self> {
         let likeness = pair.body_similarity().unwrap_or_default();
-        let is_called_there = rest.uses(&new.name) && rest.uses(simple_name(&new.owner));
+        let class = simple_name(&new.owner);
+        let is_called_there = rest.uses(&new.name) && rest.uses(class);
+        // Many a class has its own `DEFAULT = 0`, or a `close()` that "closes it".
+        let shares_a_comment =
+            pair.has_same_doc() && old.doc_text().is_some_and(|doc| words::spans(doc).len() >= TELLING_COMMENT);
         let is_same = match old.kind {
-            // Many a class has its own `DEFAULT = 0`.
-            Kind::Field => {
-                old.result == new.result && pair.has_same_value() && (is_called_there || pair.has_same_doc())
-            }
-            _ => likeness >= 0.8 || (pair.has_same_doc() && (is_called_there || old.body.is_empty())),
+            Kind::Field if old.is_enum_constant() => shares_a_comment,
+            Kind::Field => old.result == new.result && pair.has_same_value() && (is_called_there || shares_a_comment),
+            _ => likeness >= 0.8 || (shares_a_comment && (is_called_there || old.body.is_empty())),
         };
+        // Another package may be in a module that this one cannot see.
+        let is_in_view = is_called_there || old.file.package == new.file.package;
         let is_a_supertypes = new.has_annotation("Override") && !old.has_annotation("Override");
-        (!is_a_supertypes && (is_same || is_called_there || likeness >= 0.6 || pair.has_same_doc())).then(|| Self {
+        (!is_a_supertypes && (is_same || is_called_there || likeness >= 0.6 || shares_a_comment)).then(|| Self {
             package: new.file.package.clone(),
             owner: new.owner.clone(),
             signature: Signature::of(new),
             imports: new.file.imports.clone(),
             visibility: new.visibility,
-            is_evident: is_same && Signature::of(old) == Signature::of(new),
+            is_evident: is_same && is_in_view && Signature::of(old) == Signature::of(new),
+            is_cited: is_called_there
+                && rest.code().tuple_windows().any(|code| (class, ".", new.name.as_str()) == code),
         })
     }
 
@@ -119,7 +130,8 @@ impl Home {
         let full = |path: &str| format!("{}.{path}", self.package).trim_prefix('.').to_owned();
         let is_in_scope = match file.import_of(self.top_class()) {
             Some(import) => import == full(self.top_class()),
-            None => file.sees_package(&self.package) && !declares(self.top_class()),
+            // A class of the file's own package would hide one that a wildcard imports.
+            None => file.package == self.package,
         };
         let scopes = || reader.ancestors().filter(|scope| scope.is_type()).map(|scope| scope.qualified_name());
         (self.visibility >= least).then(|| match scopes().next() {
@@ -139,6 +151,7 @@ impl Break {
     /// Of a lookalike in the old class and the same member in another, the link means the latter.
     pub(super) fn home(&self, homes: FindHome) -> Option<Home> {
         let needs_proof = self.has_successor() || self.may_be_pulled_up;
-        (!self.is_evident).then(|| homes(self))?.filter(|home| home.is_evident || !needs_proof)
+        let is_proven = |home: &Home| home.is_evident && (home.is_cited || !self.may_be_pulled_up);
+        (!self.is_evident).then(|| homes(self))?.filter(|home| !needs_proof || is_proven(home))
     }
 }

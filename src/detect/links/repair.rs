@@ -53,7 +53,11 @@ impl Link<'_> {
         };
         let target = format!("{class}#{}", self.spelled(&home.signature, &home.imports));
         let edit = Edit::replace(self.part, self.reference.range.clone(), &target);
-        self.fault(broken, &format!("now `{target}`")).suggesting([edit])
+        let (label, was) = (self.reference.label.clone(), simple_name(&broken.owner));
+        let in_label =
+            self.text[label.clone()].find(&format!(" {was}.{}", broken.name())).map(|at| label.start + at + 1);
+        let echo = in_label.map(|at| Edit::replace(self.part, at..at + was.len(), simple_name(home.class())));
+        self.fault(broken, &format!("now `{target}`")).suggesting([edit].into_iter().chain(echo))
     }
 
     fn fault(&self, broken: &Break, fate: &str) -> Fault {

@@ -61,8 +61,15 @@ impl Stated {
     fn ending_at(prose: &Prose, word: usize) -> Option<Self> {
         let (text, unit) = (prose.text(), words::unit(&prose.stems[word])?);
         let end = prose.spans[word.checked_sub(1)?].end;
-        // "Every minute" leaves its number out.
-        if prose.follows(word, &["every"]) && prose.word(word) == unit.name() {
+        // "Every minute" leaves its number out; "every second row" and "every day at noon" give no span.
+        let ends_its_phrase = prose.stems.get(word + 1).is_none_or(|next| {
+            text[prose.spans[word].end..].starts_with([',', ';', '.']) || ["and", "until", "while"].contains(&&**next)
+        });
+        if prose.follows(word, &["every"])
+            && prose.word(word) == unit.name()
+            && unit.quantity == "time"
+            && ends_its_phrase
+        {
             return Some(Self { number: end..end, word, unit, size: unit.scale });
         }
         if let Some(count @ 1..) = words::NUMBER_NAMES.iter().position(|name| *name == prose.stems[word - 1]) {

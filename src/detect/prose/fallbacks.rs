@@ -74,7 +74,11 @@ fn unwrapped_optional(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let may_be_empty = match Shape::of(new) {
         Shape::Number | Shape::Flag => false,
         Shape::Text => change.new.has("\"\"") || !(change.new.returns_null() || throws_instead(change)),
-        Shape::Other => new.contains('<') || change.new.tokens.iter().any(is_empty),
+        Shape::Other => {
+            new.contains('<')
+                || change.new.tokens.iter().any(is_empty)
+                || change.new.has_sequence(&["new", new, "(", ")"])
+        }
         _ => true,
     };
     let (run, bytes) = empty_outcome(prose).filter(|_| Shape::of(old) == Shape::Optional && !may_be_empty)?;
@@ -90,8 +94,10 @@ fn unwrapped_optional(change: &CodeChange, prose: &Prose) -> Option<Clue> {
 fn empty_outcome(prose: &Prose) -> Option<(Range<usize>, Range<usize>)> {
     let phrases = ["an empty optional", "an empty result", "empty optional", "optional empty", "empty"];
     let mut runs = phrases.iter().flat_map(|phrase| prose.places_of(phrase));
-    let is_whole = |run: &Range<usize>| {
-        prose.stems.get(run.end).is_none_or(|next| words::is_filler(next) || ["when", "otherwise"].contains(&&**next))
+    // "Blank or empty" describes a value.
+    let is_whole = |run: &Range<usize>| match prose.stems.get(run.end) {
+        Some(next) => ["if", "when", "for", "otherwise"].contains(&&**next),
+        None => run.len() > 1,
     };
     let run = runs.find(|run| is_an_outcome(prose, run.start) && is_whole(run))?;
     let (text, bytes) = (prose.text(), prose.bytes(&run));

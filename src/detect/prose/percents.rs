@@ -20,7 +20,8 @@ pub fn clue(change: &CodeChange, prose: &Prose) -> Option<Clue> {
     let (was, is) = Share::of(old).zip(Share::of(new)).filter(|_| !change.new.tokens.iter().any(is_stated))?;
     let message = format!("`{}` in the code is now `{}`, but the text still says \"{stated}%\"", old.text, new.text);
     let clue = Clue::new(Rule::StaleValue, "value-number", message).strong_if(true);
-    Some(match was.is_added == is.is_added {
+    // A half may be what is taken or what is left.
+    Some(match was.is_added == is.is_added && (was.is_added || stated != "50") {
         true => clue.repaired(prose, [Splice::new(number, is.percent)]),
         false => clue.beyond_an_edit(),
     })

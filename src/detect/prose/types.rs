@@ -1,5 +1,7 @@
 //! Prose about a return type or a parameter type that changed.
 
+use std::ops::Range;
+
 use super::{Clue, is_another, speaks_of_result};
 use crate::java::{CodeChange, JavaFile, Lineage, Shape, erase, is_keyword};
 use crate::javadoc::{Prose, markup, references};
@@ -234,7 +236,11 @@ impl Retyping<'_> {
                 let names_the_container = word.is_some_and(|word| erase(old).to_lowercase().contains(word));
                 names_the_container && !new.contains(old) && !keeps_elements
             }
-            (Shape::Text, Shape::Other | Shape::Number) => prose.says("as a string") && new != "Object",
+            (Shape::Text, Shape::Other | Shape::Number) => {
+                // "Logged as a string" is what becomes of it.
+                let is_its_form = |run: &Range<usize>| run.start > 0 && !prose.word(run.start - 1).ends_with("ed");
+                prose.places_of("as a string").iter().any(is_its_form) && new != "Object"
+            }
             (Shape::Array, _) => prose.has("array") && !new.contains("[]") && new != "Object",
             _ => false,
         }

@@ -45,11 +45,12 @@ fn stale_unit(prose: &Prose, ([old_name, new_name], [old_type, new_type]): Measu
     let word = prose.word(at);
     if is_time && unit.quantity == "time" {
         let message = format!("`{old_type}` is now `{new_type}`, but the text still says \"{word}\"");
-        let clue = Clue::new(Rule::StaleType, "unit-gone", message);
+        let has_epoch = |text: &str| EPOCHS.iter().any(|epoch| text.contains(epoch));
+        let clue = Clue::new(Rule::StaleType, "unit-gone", message).swap_if(has_epoch(prose.text()));
         let cut = without_unit(prose, at);
         let rest = cut.as_ref().map_or(prose.text().to_owned(), |cut| text::splice(prose.text(), [cut]));
         // "Or -1 for none" and "since the epoch" make no sense without the number.
-        let is_left_dangling = rest.contains("-1") || EPOCHS.iter().any(|epoch| rest.contains(epoch));
+        let is_left_dangling = rest.contains("-1") || has_epoch(&rest);
         let is_plain = |_: &Splice| has_no_figure(&rest) && !rest.contains(" since ");
         return Some(if is_left_dangling { clue.beyond_an_edit() } else { clue.repaired(prose, cut.filter(is_plain)) });
     }
