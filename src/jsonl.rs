@@ -3,7 +3,7 @@
 use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -21,6 +21,7 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
 
 pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<Vec<T>> {
     let bytes = bytes.trim_prefix("\u{FEFF}".as_bytes());
+    ensure!(!bytes.contains(&0), "it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8");
     Ok(serde_json::Deserializer::from_slice(bytes).into_iter().collect::<Result<_, _>>()?)
 }
 

@@ -58,6 +58,10 @@ pub fn run(args: &Args) -> Result<Exit> {
 fn hook(repository: &Repository) -> Result<String> {
     let hook = Hook::of(repository)?;
     ensure!(hook.is_active(), "a commit does not run docmend; run `docmend install`");
+    if let Some(program) = hook.program().filter(|program| hook.is_ours() && !program.exists()) {
+        let is_on_path = std::process::Command::new("docmend").arg("--version").output().is_ok();
+        ensure!(is_on_path, "the hook runs {}, which is gone; run `docmend install`", program.display());
+    }
     #[cfg(unix)]
     {
         let mode = hook.path.metadata().map_or(0, |file| std::os::unix::fs::PermissionsExt::mode(&file.permissions()));

@@ -3,12 +3,13 @@
 use std::io::Write;
 
 use anyhow::Result;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::scope::{ScopeArgs, hint_at_unstaged};
 use super::{Exit, interactive, output};
 use crate::engine::{Engine, Patience};
-use crate::finding::{FileReport, Reason, Report};
+use crate::finding::{FileReport, Finding, Reason, Repair, Report};
 use crate::fix::{self, Choice};
 use crate::git::{Repository, Scope};
 use crate::report::{printable, terminal};
@@ -89,16 +90,20 @@ pub fn apply<'a>(
     };
     let outcome = fix::write(repository, &choices, stage)?;
 
+    let is_typed =
+        |finding: &Finding, repair: &Repair| selection.interactive && finding.suggested_text() != repair.text;
     let mut out = output::styled_stdout();
+    for (finding, repair) in outcome.missed.iter().filter(|(finding, repair)| is_typed(finding, repair)) {
+        let text = repair.text.lines().map(printable).join("\n");
+        writeln!(out, "Your text for {} is not in the work tree:\n{text}", printable(&finding.method))?;
+    }
     let (mut left, mut reasons) = (Vec::new(), Vec::new());
     let written: FxHashMap<_, _> =
         outcome.fixed.iter().map(|(finding, repair)| (std::ptr::from_ref(*finding), repair)).collect();
     for finding in report.findings() {
         let repair = written.get(&std::ptr::from_ref(finding));
         let is_written = repair.is_some();
-        let is_own_text = repair.is_some_and(|repair| {
-            selection.interactive && finding.suggestion.as_ref().is_none_or(|offered| offered.text != repair.text)
-        });
+        let is_own_text = repair.is_some_and(|repair| is_typed(finding, repair));
         let is_settled =
             |reason: &Reason| is_own_text || reason.settled_by[usize::from(selection.all || selection.interactive)];
         let standing = finding.reasons.iter().filter(|reason| !is_written || !is_settled(reason));

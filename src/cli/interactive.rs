@@ -63,6 +63,7 @@ fn edit(repository: &Repository, file: &FileReport, finding: &Finding) -> Result
     ensure!(status.context("cannot start the editor")?.success(), "the editor failed, so nothing was taken from it");
 
     let edited = text::decode(&std::fs::read(&draft)?);
+    ensure!(!edited.trim().is_empty() || comment.is_empty(), "the text is empty, so nothing was taken from it");
     let repair =
         Repair { text: crate::javadoc::Style::of(&file.file.text).with_line_breaks(edited.trim()), edits: Vec::new() };
     if let Err(error) = fix::repaired(file, &[(finding, repair.clone())]) {

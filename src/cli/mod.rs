@@ -146,7 +146,9 @@ fn current_repository() -> Result<Repository> {
 }
 
 fn engine_for(repository: &Repository, overrides: &Overrides, patience: Patience) -> Result<Engine> {
-    Ok(Engine::new(Settings::load(overrides, &repository.root)?, patience, Learned::File(store::path_in(repository))))
+    let settings = Settings::load(overrides, &repository.root)?;
+    let learned = Learned::File(store::path_in(repository), settings.checks.coverage.clone());
+    Ok(Engine::new(settings, patience, learned))
 }
 
 /// For a command whose input is no repository's code, so that no repository's settings or consent apply.

@@ -6,6 +6,7 @@ use super::vetting::Vetting;
 use super::{Engine, PARTS_AT_ONCE};
 use crate::detect::{Case, Fault, Need};
 use crate::javadoc::{Edit, Part, Prose};
+use crate::propose::llm::Llm;
 use crate::propose::wording::{Wordings, successor};
 use crate::rank::Ranked;
 use crate::rank::features::Subject;
@@ -45,7 +46,7 @@ impl Engine {
                 Supply::Edits(edits) if fault.is_echo && (edits.is_empty() || !is_mended(&mended, &fault)) => {}
                 Supply::Edits(edits) => mended.push((fault, edits)),
                 Supply::Dispute if fault.is_certain => mended.push((fault, Vec::new())),
-                Supply::Dispute => {}
+                Supply::Dispute => self.llm.iter().filter(|_| !fault.is_echo).for_each(Llm::veto),
             }
         }
         Ok(mended)

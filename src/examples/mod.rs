@@ -24,8 +24,8 @@ const EMBEDDED: usize = 16;
 
 /// Where a repository's own examples are.
 pub enum Learned {
-    /// The file need not exist.
-    File(PathBuf),
+    /// The file need not exist. With it goes the [`Checks::coverage`](crate::settings::Checks::coverage) of today.
+    File(PathBuf, String),
     Given(Vec<Request>),
 }
 
@@ -34,7 +34,7 @@ impl Learned {
 
     fn is_present(&self) -> bool {
         match self {
-            Self::File(path) => path.exists(),
+            Self::File(path, _) => path.exists(),
             Self::Given(examples) => !examples.is_empty(),
         }
     }
@@ -73,7 +73,7 @@ impl Examples {
 
     fn load(&self) -> Result<(Vec<Request>, Retriever)> {
         let mut examples = match &self.learned {
-            Learned::File(path) => store::read(path).map(|store| store.examples).unwrap_or_else(|error| {
+            Learned::File(path, coverage) => store::examples(path, coverage).unwrap_or_else(|error| {
                 self.trouble.get_or_init(|| format!("the learned examples were left out: {error:#}"));
                 Vec::new()
             }),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -40,6 +40,13 @@ impl Default for Store {
     }
 }
 
+impl Store {
+    /// Whether it was learned from the files that the settings cover now. It may hold code that they exclude.
+    fn fits(&self, coverage: &str) -> bool {
+        self.view.is_empty() || self.view.starts_with(coverage)
+    }
+}
+
 /// Inside the repository's own folder, where it is never committed and all work trees share it.
 pub fn path_in(repository: &Repository) -> PathBuf {
     repository.common_dir.join("docmend").join("examples.json")
@@ -50,11 +57,17 @@ pub fn read(path: &Path) -> Result<Store> {
     Ok(storage::read_versioned(path, FORMAT)?.unwrap_or_default())
 }
 
+pub fn examples(path: &Path, coverage: &str) -> Result<Vec<Request>> {
+    let store = read(path)?;
+    ensure!(store.fits(coverage), "the settings cover other files now; run `docmend learn`");
+    Ok(store.examples)
+}
+
 /// Adds what is new since the last run, and returns how many examples that was and how many there are.
 ///
 /// Each run writes a whole store that is right for the commit it names, so two at once need no lock.
 pub fn learn(repository: &Repository, checks: &Checks, path: &Path) -> Result<(usize, usize)> {
-    let known = read(path)?;
+    let known = Some(read(path)?).filter(|known| known.fits(&checks.coverage)).unwrap_or_default();
     let head = repository.commit_id("HEAD")?;
     // The file lists the commits at which a shallow clone ends.
     let ends = std::fs::read_to_string(repository.common_dir.join("shallow")).unwrap_or_default();

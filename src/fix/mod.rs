@@ -5,9 +5,10 @@ mod carry;
 use std::ops::Range;
 
 use anyhow::{Context, Result, bail, ensure};
+use rustc_hash::FxHashMap;
 
 use crate::finding::{FileReport, Finding, Repair};
-use crate::git::Repository;
+use crate::git::{Repository, Scope};
 use crate::java::JavaFile;
 use crate::storage;
 use crate::text::{self, Splice};
@@ -52,6 +53,8 @@ pub struct Outcome<'a> {
     pub is_changed: bool,
     /// What was not written, and why.
     pub problems: Vec<String>,
+    /// The choices that the work tree did not get.
+    pub missed: Vec<Choice<'a>>,
 }
 
 /// Writes to the work tree and, with `stage`, gives the index the same repairs and nothing else.
@@ -64,8 +67,16 @@ pub fn write<'a>(
     let mut staged = Vec::new();
     let files = files.iter().filter(|(_, choices)| !choices.is_empty());
     let paths: Vec<_> = files.clone().map(|(report, _)| report.source.path.as_path()).collect();
+    // Someone may have staged or committed while a prompt waited.
+    let index = if stage && !paths.is_empty() { repository.list(&Scope::Staged, &[])?.files()? } else { Vec::new() };
+    let index: FxHashMap<_, _> = index.iter().map(|file| (&file.path, &file.new)).collect();
     for ((report, choices), is_recoded) in files.zip(repository.are_recoded(&paths)?) {
         let path = &choices[0].0.path;
+        if stage && index.get(&report.source.path) != Some(&&report.source.new) {
+            outcome.problems.push(format!("{path} is left as it is: its staged version changed meanwhile"));
+            outcome.missed.extend(choices.iter().cloned());
+            continue;
+        }
         let written = repaired(report, choices).and_then(|bytes| {
             Ok((bytes, write_work_tree(repository, report, choices, is_recoded, &mut outcome.is_changed)?))
         });
@@ -73,11 +84,13 @@ pub fn write<'a>(
             Ok(written) => written,
             Err(error) => {
                 outcome.problems.push(format!("{path} is left as it is: {error:#}"));
+                outcome.missed.extend(choices.iter().cloned());
                 continue;
             }
         };
         for (choice @ (finding, _), is_carried) in choices.iter().zip(carried) {
             if !is_carried {
+                outcome.missed.push(choice.clone());
                 let done = if stage { "fixed only in the index" } else { "not fixed" };
                 outcome
                     .problems

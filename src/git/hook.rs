@@ -15,13 +15,17 @@ pub struct Hook {
     /// Where a hook that was there before is kept, and run from.
     pub previous: PathBuf,
     root: PathBuf,
+    is_tracked: bool,
 }
 
 impl Hook {
     pub fn of(repository: &Repository) -> Result<Self> {
         let folder = repository.hooks_dir()?;
+        let path = folder.join("pre-commit");
+        let listed = ["ls-files".as_ref(), "--error-unmatch".as_ref(), "--".as_ref(), path.as_os_str()];
         Ok(Self {
-            path: folder.join("pre-commit"),
+            is_tracked: repository.git_at_root(&listed, &[]).is_ok(),
+            path,
             previous: folder.join("pre-commit.before-docmend"),
             root: repository.root.clone(),
         })
@@ -53,10 +57,19 @@ impl Hook {
         }
     }
 
+    fn calls_docmend(&self) -> bool {
+        self.script().lines().any(|line| line.split('#').next().is_some_and(|code| code.contains("docmend")))
+    }
+
+    /// The program that our script runs, unless PATH has to supply one.
+    pub fn program(&self) -> Option<PathBuf> {
+        Some(shlex::split(self.script().lines().find_map(|line| line.strip_prefix("docmend="))?)?.pop()?.into())
+    }
+
     /// Whether a commit runs docmend, through its own hook or through a hook manager's settings.
     pub fn is_active(&self) -> bool {
         self.is_ours()
-            || self.script().contains("docmend")
+            || self.calls_docmend()
             || self.manager().is_some_and(|(file, _)| read(&self.root.join(file)).contains("docmend"))
     }
 
@@ -78,11 +91,8 @@ impl Hook {
                 ".pre-commit-config.yaml",
                 "- repo: local\n  hooks:\n    - id: docmend\n      name: docmend\n      entry: docmend check --hook\n      language: system\n      types: [java]\n      pass_filenames: false\n      verbose: true",
             )
-        } else if ["basename \"$0\"", "basename $0", "${0##*/}", "husky.sh"]
-            .iter()
-            .any(|own_name| script.contains(own_name))
-        {
-            // It looks at its own name, so it would not work under another.
+        } else if script.contains("husky.sh") || reads_its_name(&script) || self.is_tracked {
+            // It would not work under another name, or the team would lose it.
             return Some((self.path.display().to_string(), "docmend check --hook || exit"));
         } else {
             return None;
@@ -101,7 +111,7 @@ impl Hook {
         if self.path.symlink_metadata().is_ok() && !self.is_ours() {
             if self.previous.symlink_metadata().is_ok() {
                 bail!(
-                    "both {} and {} exist; merge them into the first, and run this again",
+                    "both {} and {} exist; merge them into the first, delete the second, and run this again",
                     self.path.display(),
                     self.previous.display()
                 );
@@ -129,4 +139,12 @@ impl Hook {
 
 fn read(path: &Path) -> String {
     String::from_utf8_lossy_owned(std::fs::read(path).unwrap_or_default())
+}
+
+/// As a hook does that runs the scripts in `$0.d`. Its folder stays the same under another name.
+fn reads_its_name(script: &str) -> bool {
+    let folders =
+        ["dirname \"$0\"", "dirname -- \"$0\"", "dirname $0", "dirname \"${0}\"", "${0%/*}", "dirname(sys.argv[0])"];
+    let rest = folders.iter().fold(script.to_owned(), |script, folder| script.replace(folder, ""));
+    ["$0", "${0", "argv[0]"].iter().any(|name| rest.contains(name))
 }

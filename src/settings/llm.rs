@@ -106,7 +106,7 @@ impl LlmOptions {
         let settings = LlmSettings {
             model: self.model.or(file.model).unwrap_or_default(),
             api: self.api.or(file.api).unwrap_or(by_host),
-            key: std::env::var(&key_variable).ok().filter(|key| !key.is_empty()),
+            key: std::env::var(&key_variable).ok().map(|key| key.trim().to_owned()).filter(|key| !key.is_empty()),
             key_variable,
             time: time.context("the LLM's seconds must be a number, 0 or more")?,
             requests: self.requests.or(file.requests),

@@ -196,3 +196,19 @@ fn a_condition_goes_with_the_code_that_caused_it() {
     repo.sh("docmend fix --all").exits(0);
     assert_eq!(repo.read("Pool.java"), class("   * @throws CardException if it is torn\n", code));
 }
+
+#[test]
+fn what_is_staged_while_a_prompt_waits_is_kept_and_so_is_the_typed_text() {
+    let mut repo = Repo::staging(before(), stale());
+    repo.set("GIT_EDITOR", "echo '// later' >> Pool.java; git add .; sed -i.bak 's/how much/the step/'");
+    repo.sh("echo e | docmend fix --interactive").exits(1).says("changed meanwhile").says("Your text for");
+    assert_eq!(repo.git(&["show", ":Pool.java"]), stale() + "// later\n");
+}
+
+#[test]
+fn an_emptied_editor_deletes_no_comment() {
+    let mut repo = Repo::staging(before(), stale());
+    repo.set("GIT_EDITOR", ": >");
+    repo.sh("echo e | docmend fix --interactive").exits(1).says("the text is empty");
+    assert_eq!(repo.read("Pool.java"), stale());
+}

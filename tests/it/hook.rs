@@ -106,3 +106,28 @@ fn a_line_that_the_user_added_to_the_hook_is_not_lost() {
         assert!(repo.read(".git/hooks/pre-commit").contains("spotlessCheck"));
     }
 }
+
+#[test]
+fn a_hook_that_would_break_or_leave_the_team_is_not_moved() {
+    for (folder, script, then) in [
+        (".git/hooks", "for part in \"$0\".d/*; do \"$part\"; done\n", "true"),
+        ("tools", "echo ours\n", "git config core.hooksPath tools && git add tools"),
+    ] {
+        let (repo, path) = (Repo::new(), format!("{folder}/pre-commit"));
+        repo.write(&path, script);
+        repo.sh(&format!("{then} && docmend install")).exits(2).says("docmend check --hook || exit");
+        assert_eq!(repo.read(&path), script);
+    }
+}
+
+#[test]
+fn doctor_sees_a_hook_that_no_longer_runs_it() {
+    let repo = installed(&before());
+    let doctor = format!("PATH=/usr/bin:/bin '{}' doctor", crate::support::binary().display());
+    repo.sh(&doctor).exits(0);
+    repo.sh(&format!("sed -i.bak 's|^docmend=.*|docmend=/gone|' .git/hooks/pre-commit && {doctor}"))
+        .exits(1)
+        .says("/gone");
+    repo.write(".git/hooks/pre-commit", "#!/bin/sh\n# docmend check --hook\n");
+    repo.sh(&doctor).exits(1).says("does not run docmend");
+}

@@ -352,3 +352,63 @@ fn doctor_names_the_variable_that_should_hold_the_key() {
     repo.write("own.toml", format!("[llm]\nurl = '{}'\nmodel = 'm'\nkey-variable = 'TEAM_KEY'", server.url));
     repo.sh("DOCMEND_CONFIG=own.toml docmend doctor").exits(1).says("TEAM_KEY, which is not set");
 }
+
+#[test]
+fn examples_from_files_that_are_excluded_now_are_neither_sent_nor_kept() {
+    let (server, mut repo) = (FakeLlm::saying(ANSWER), Repo::new());
+    repo.env.extend(server.env());
+    repo.commit("vault/Pool.java", OLD);
+    repo.commit("vault/Pool.java", NEW.replace("true if a connection was free", "the vault's lease"));
+    repo.sh("docmend learn").says("holds 1");
+    repo.commit(".docmend.toml", "exclude = ['vault/']");
+    repo.commit("Pool.java", OLD);
+    repo.stage("Pool.java", NEW);
+    repo.check().says("run `docmend learn`");
+    assert!(server.count() > 0 && server.asked.lock().unwrap().iter().all(|asked| !asked.prompt().contains("vault")));
+    repo.sh("docmend learn").says("holds 0");
+}
+
+#[test]
+fn a_correction_beside_a_quote_of_the_old_text_is_taken() {
+    let new = ANSWER.replace("<answer>", "").replace("</answer>", "");
+    let server = FakeLlm::scripted(move |_, _| {
+        chat(&format!("Before:\n@return true if a connection was free\nAfter:\n{new}"), "stop")
+    });
+    assert_eq!(suggestion(&asking(&server)), REPAIR);
+}
+
+#[test]
+fn a_new_tag_is_taken_out_of_chatter_and_junk_is_not_offered() {
+    let wanted = Some("@param wait whether to block until there is room");
+    for (reply, tag) in [
+        ("Here it is:\n@param wait whether to block until there is room\nAsk if you need more.", wanted),
+        ("<answer>@param wait whether to block until there is room\n\nExplanation: it is new</answer>", wanted),
+        ("<answer>@param wait UNCHANGED</answer>", None),
+        ("<answer>@param wait [description of the parameter]</answer>", None),
+        ("@param wait whether to block<|im_end|>", None),
+    ] {
+        let server = FakeLlm::saying(reply);
+        let mut repo = Repo::staging(before(), before().replace("int n", "int n, boolean wait"));
+        repo.env.extend(server.env());
+        let offered = suggestion(&repo);
+        assert_eq!(offered.as_str().and_then(|text| text.lines().nth(4)?.trim().strip_prefix("* ")), tag, "{reply}");
+    }
+}
+
+#[test]
+fn a_finding_that_it_overrules_is_counted() {
+    let server = FakeLlm::saying("<answer>UNCHANGED</answer>");
+    let repo = asking(&server);
+    repo.check().says("1 likely finding left out");
+    repo.check().says("0 requests").says("1 likely finding left out");
+}
+
+#[test]
+fn it_is_never_asked_without_the_code() {
+    let server = FakeLlm::saying("<answer>UNCHANGED</answer>");
+    let repo = asking(&server);
+    repo.sh("docmend check --llm-context 400").says("no room for the code").says("likely[");
+    assert_eq!(server.count(), 0);
+    repo.sh("docmend check --llm-context 800").exits(0);
+    assert!(server.asked.lock().unwrap()[0].prompt().contains("\n+ "));
+}

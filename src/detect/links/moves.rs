@@ -74,7 +74,12 @@ impl Home {
     fn of(pair @ Pair { old, new }: Pair, rest: &JavaFile) -> Option<Self> {
         let likeness = pair.body_similarity().unwrap_or_default();
         let class = simple_name(&new.owner);
-        let is_called_there = rest.uses(&new.name) && rest.uses(class);
+        let is_named_there = rest.uses(&new.name) && rest.uses(class);
+        let is_cited =
+            is_named_there && rest.code().tuple_windows().any(|code| (class, ".", new.name.as_str()) == code);
+        // A file has the names of all that it declares.
+        let is_called_there =
+            is_cited || (is_named_there && (old.kind == Kind::Field || !std::ptr::eq(rest, new.file)));
         // Many a class has its own `DEFAULT = 0`, or a `close()` that "closes it".
         let shares_a_comment =
             pair.has_same_doc() && old.doc_text().is_some_and(|doc| words::spans(doc).len() >= TELLING_COMMENT);
@@ -93,8 +98,7 @@ impl Home {
             imports: new.file.imports.clone(),
             visibility: new.visibility,
             is_evident: is_same && is_in_view && Signature::of(old) == Signature::of(new),
-            is_cited: is_called_there
-                && rest.code().tuple_windows().any(|code| (class, ".", new.name.as_str()) == code),
+            is_cited,
         })
     }
 

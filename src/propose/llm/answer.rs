@@ -67,17 +67,40 @@ fn undecorated(line: &str) -> &str {
     if line == "*" { "" } else { line.trim_suffix("*/").trim() }
 }
 
+/// The lines that may hold the new text: without headings, remarks on it, and a quote of the old text beside it.
+fn answer_lines<'a>(payload: &'a str, old: &Part, old_words: &[String]) -> Vec<&'a str> {
+    let is_remark = |line: &str| {
+        ["Explanation:", "Reason:", "Note:"].iter().any(|start| line.starts_with(start) && !old.text.contains(start))
+    };
+    let lines = payload.lines().map(undecorated).filter(|line| !line.is_empty() && !line.ends_with(':'));
+    let mut lines = lines.filter(|line| !is_remark(line)).collect_vec();
+    let is_echo = |line: &&str| words::split(line) == old_words;
+    let is_rewrite = |line: &&str| {
+        let new = Part::alone(line);
+        let is_alike = old.tag().is_some() || diff::similarity(old_words, &words::split(line)) >= 0.6;
+        (new.tag(), new.argument()) == (old.tag(), old.argument()) && is_alike && !is_echo(line)
+    };
+    if lines.iter().any(is_rewrite) {
+        lines.retain(|line| !is_echo(line));
+    }
+    lines
+}
+
 /// A new text for `old`; `None` if the reply holds none that is safe and of the same kind.
 pub fn read_update(reply: &str, old: &Part) -> Option<Answer> {
     let (payload, is_marked) = payload(reply);
-    let lines = payload.lines().map(undecorated).filter(|line| !line.is_empty() && !line.ends_with(':')).collect_vec();
     let old_words = words::split(&old.text);
+    let lines = answer_lines(payload, old, &old_words);
     let text = match lines[..] {
         [only] => only.to_owned(),
         _ if is_marked && lines.iter().skip(1).all(|line| !line.starts_with('@')) => lines.join(" "),
         // Among chatter, or in a whole comment, the answer is the line that is most like the old part.
         _ => {
-            let likeness = |line: &&str| diff::similarity(&old_words, &words::split(line));
+            let is_the_tag = |line: &str| {
+                old.tag().is_some() && old.description().is_empty() && line.starts_with(&format!("{} ", old.text))
+            };
+            let likeness =
+                |line: &&str| if is_the_tag(line) { 1.0 } else { diff::similarity(&old_words, &words::split(line)) };
             let best = lines.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
             best.filter(|line| likeness(line) >= 0.4)?.to_owned()
         }
@@ -90,7 +113,10 @@ pub fn read_update(reply: &str, old: &Part) -> Option<Answer> {
         ['"', '`'].iter().find_map(|&quote| text.strip_circumfix(quote, quote).filter(|inner| !inner.contains(quote)));
     let new = Part::alone(quoted.unwrap_or(&text));
     let new_words = words::split(&new.text);
-    if says_unchanged(&new.text) || (new_words == old_words && !old_words.is_empty()) {
+    if says_unchanged(&new.text)
+        || new.description() == "UNCHANGED"
+        || (new_words == old_words && !old_words.is_empty())
+    {
         return Some(Answer::Unchanged);
     }
     // A marked answer may be the description alone.
@@ -188,7 +214,21 @@ fn is_harmless(text: &str, old: &str) -> bool {
     let count = |text: &str| {
         let lower = text.to_lowercase();
         let at_words = text.match_indices('@').filter(|(at, _)| *at > 0 && !text[..*at].ends_with('{')).count();
-        let active = ["://", "```", "<script", "<iframe", "<img", "<a ", "<style", "<svg", "<!--", "docmend:", "todo"];
+        let active = [
+            "://",
+            "```",
+            "<script",
+            "<iframe",
+            "<img",
+            "<a ",
+            "<style",
+            "<svg",
+            "<!--",
+            "docmend:",
+            "todo",
+            "<|",
+            "[description",
+        ];
         [at_words].into_iter().chain(active.map(|mark| lower.matches(mark).count())).collect_vec()
     };
     let has_attributes = |text: &str| {

@@ -22,6 +22,7 @@ struct State {
     requests: usize,
     tokens: [u64; 2],
     dropped_answers: usize,
+    vetoes: usize,
     failures_in_a_row: usize,
     is_stopped: bool,
     /// The first thing that went wrong.
@@ -82,6 +83,10 @@ impl Budget {
         self.state().dropped_answers += 1;
     }
 
+    pub fn veto(&self) {
+        self.state().vetoes += 1;
+    }
+
     pub fn problem(&self) -> Option<String> {
         self.state().problem.clone()
     }
@@ -96,11 +101,15 @@ impl Budget {
                 counted(state.dropped_answers, "answer")
             );
         }
+        if state.vetoes > 0 {
+            used += &format!("; {} left out on its word", counted(state.vetoes, "likely finding"));
+        }
         match &state.problem {
             Some(problem) => {
                 Some(format!("the LLM left some or all of the work to the offline editor: {problem} ({used})"))
             }
-            None => (state.requests + state.dropped_answers > 0).then(|| format!("the LLM was used for {used}")),
+            None => (state.requests + state.dropped_answers + state.vetoes > 0)
+                .then(|| format!("the LLM was used for {used}")),
         }
     }
 }

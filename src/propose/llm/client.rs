@@ -5,12 +5,13 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, anyhow, ensure};
+use itertools::Itertools;
 use reqwest::StatusCode;
 use reqwest::header::HeaderMap;
 
 use super::budget::Budget;
 use super::cache::Entry;
-use super::prompt::Prompt;
+use super::prompt::{LEAST_ROOM, Prompt};
 use super::protocol::{self, Refused, Reply};
 use crate::settings::LlmSettings;
 
@@ -53,6 +54,10 @@ impl Client {
     }
 
     pub fn ask(&self, prompt: &Prompt) -> Option<String> {
+        if self.prompt_room() < LEAST_ROOM {
+            self.budget.fail(format!("a context of {} tokens has no room for the code", self.settings.context), true);
+            return None;
+        }
         let entry = Entry::new(&self.settings, prompt);
         // An empty answer may be a passing fault, so it is asked for again.
         let cached = entry.read().filter(|answer| !answer.trim().is_empty());
@@ -110,7 +115,7 @@ impl Client {
             };
             // A server may quote the key in its complaint.
             let problem = self.settings.key.iter().fold(problem, |problem, key| problem.replace(key, "***"));
-            self.budget.fail(problem.chars().take(240).collect(), is_final);
+            self.budget.fail(problem.split_whitespace().join(" ").chars().take(240).collect(), is_final);
             return None;
         }
     }

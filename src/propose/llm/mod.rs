@@ -100,6 +100,11 @@ impl Llm {
         self.client.probe(&prompt::probe())
     }
 
+    /// Counts a finding that was dropped because the LLM finds the text still right.
+    pub fn veto(&self) {
+        self.client.budget.veto();
+    }
+
     pub fn has_failed(&self) -> bool {
         self.client.budget.problem().is_some()
     }

@@ -23,6 +23,8 @@ const UPDATE_FORMAT: &str = "Answer with the new part alone, between <answer> an
 
 /// The room that the fixed text of a prompt takes.
 const FIXED_TEXT: usize = 1000;
+/// With less, a prompt would show next to nothing of the code.
+pub const LEAST_ROOM: usize = FIXED_TEXT + 400;
 const MAX_EXAMPLE_CODE: usize = 1200;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -65,7 +67,9 @@ fn change_diff(change: &CodeChange, room: usize) -> String {
 
 /// Examples that do not fit are left out, the least similar first.
 pub fn update(change: &CodeChange, prose: &Prose, examples: &[&Request], room: usize) -> Prompt {
-    let case = format!("{}\n<part>{}</part>", change_diff(change, room * 2 / 3), prose.text());
+    // In a small context, the case takes all.
+    let own_room = (room * 2 / 3).max(room.saturating_sub(prose.text().len()).min(FIXED_TEXT + MAX_EXAMPLE_CODE));
+    let case = format!("{}\n<part>{}</part>", change_diff(change, own_room), prose.text());
     let mut shown = String::new();
     for example in examples {
         let diff = method_diff(&example.old_code, &example.new_code, MAX_EXAMPLE_CODE);
