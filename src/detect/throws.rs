@@ -140,7 +140,7 @@ fn left_behind(
         }
         None => verdict(Rule::ThrowsRemoved, format!("`@throws {name}` is left, but the method no longer declares it"))
             .suggesting([Edit::Remove { part: tag.0 }])
-            .safe_if(!lists_several(tag.1)),
+            .safe_if(!lists_several(tag.1) && !is_rethrown(&case.change)),
     })
 }
 
@@ -172,6 +172,12 @@ fn keep_conditions(case: &Case, faults: &mut [Fault]) {
     let end = case.comment.parts[part].description_start() + own.len();
     let added = others.iter().filter(|other| **other != own).unique().map(|other| format!(", or {other}")).join("");
     faults[heir].edits.extend((!added.is_empty()).then(|| Edit::replace(part, end..end, &added)));
+}
+
+/// `catch (SQLException e) { throw wrap(e); }` keeps the condition, under a class that the code does not name.
+fn is_rethrown(change: &CodeChange) -> bool {
+    let is_new = |keyword: &str| change.inserted().any(|token| token.text == keyword);
+    is_new("catch") && is_new("throw") && !change.new.has("AssertionError")
 }
 
 /// Older code has tags such as `@throws IOException, SQLException`.

@@ -10,6 +10,7 @@ use super::referrers::{Referrers, Searched};
 use super::{Engine, FileCheck, Sources, Surroundings};
 use crate::detect::displaced;
 use crate::detect::links::classes::{self, ClassLinks};
+use crate::detect::links::imports::DroppedImports;
 use crate::detect::links::{self, Break, Links, Lost};
 use crate::finding::{FileReport, Report, Skipped, display_path};
 use crate::git::{ChangedFile, MissingBlob, Repository, Scope, Version};
@@ -181,6 +182,7 @@ fn compare<'a>(
     let own = lost.classes.iter().filter(|class| !class.is_deleted());
     let reimported = classes::reimported(old, new);
     check.add_class_links(&ClassLinks::new(own.chain(&foreign.classes).chain(&reimported)), Some(old));
+    check.add_dropped_imports(&DroppedImports::new(old, new, pairs));
     Ok((check, lost))
 }
 

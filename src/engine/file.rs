@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::Engine;
 use crate::detect::displaced::Displaced;
-use crate::detect::links::{Break, Links, classes::ClassLinks, mentions, moves::FindHome};
+use crate::detect::links::{Break, Links, classes::ClassLinks, imports::DroppedImports, mentions, moves::FindHome};
 use crate::detect::{Case, Fault, defaults, inline};
 use crate::finding::{Finding, Reason, Repair};
 use crate::git::Origin;
@@ -160,6 +160,19 @@ impl<'a> FileCheck<'a> {
     /// `before` is the file at the time when the classes were lost, if that is known.
     pub fn add_class_links(&mut self, links: &ClassLinks, before: Option<&JavaFile>) {
         self.add_references(|doc| links.may_affect(doc), |member, comment| links.faults(member.file, before, comment));
+    }
+
+    /// Comes last, to speak only of the parts that nothing else finds fault with.
+    pub fn add_dropped_imports(&mut self, dropped: &DroppedImports) {
+        for member in self.file.members().filter(|member| member.doc_text().is_some_and(|doc| dropped.may_affect(doc)))
+        {
+            let is_open = |fault: &Fault| {
+                let mut known = self.faults.docs.get(&member.index).into_iter().flatten();
+                known.all(|(other, _)| other.part != fault.part)
+            };
+            let faults = member.comment().map_or_default(|comment| dropped.faults(&comment));
+            self.add_to_others(faults.into_iter().filter(is_open).map(|fault| (member, fault)).collect());
+        }
     }
 
     fn add_references(&mut self, may_affect: impl Fn(&str) -> bool, find: impl Fn(Member, &Comment) -> Vec<Fault>) {

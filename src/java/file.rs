@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use memchr::memmem;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use tree_sitter::{Node, Parser, Tree};
@@ -110,6 +111,14 @@ impl JavaFile {
     /// The import that gives a class its simple name.
     pub fn import_of(&self, name: &str) -> Option<&str> {
         self.imports.iter().map(String::as_str).find(|import| simple_name(import) == name)
+    }
+
+    /// With `import module`, any class may be in scope.
+    pub fn imports_a_module(&self) -> bool {
+        self.code()
+            .take_while(|&token| token != "{")
+            .tuple_windows()
+            .any(|(first, next)| first == "import" && next == "module")
     }
 
     /// Whether the classes of a package need no import of their own here.

@@ -71,6 +71,7 @@ pub fn pair<'a>(old: &'a JavaFile, new: &'a JavaFile) -> Vec<Pair<'a>> {
     pairing.by_key(|member| Some((identity(member), member.doc_text()?)), InOrder);
     // A comment stays with the signature below it, even where the old signature lives on as a new overload.
     pairing.by_key(|member| Some((member.kind, own_name(member), member.doc_text()?)), OnlyUnique);
+    pairing.shifted_overloads();
     pairing.by_key(|member| Some(identity(member)), InOrder);
     // The class around it was renamed, or it moved to another class of the file.
     pairing.by_key(|member| Some((signature(member), member.doc_text(), member.body_code())), InOrder);
@@ -145,6 +146,25 @@ impl<'a> Pairing<'a> {
 
     fn by_key<K: Hash + Eq>(&mut self, key: impl Fn(Member<'a>) -> Option<K>, ties: Ties) {
         let groups = self.groups(key).into_iter().filter(|[old, new]| ties == InOrder || old.len() * new.len() == 1);
+        self.accept(groups.flat_map(|[old, new]| old.into_iter().zip(new)).map(|(old, new)| Pair { old, new }));
+    }
+
+    /// Where all overloads gained or lost the same parameters, one may now have the types that another had.
+    fn shifted_overloads(&mut self) {
+        let overloads = |member: Member<'a>| {
+            let declaration = member.declaration();
+            member.is_callable().then_some((declaration.owner.as_str(), declaration.name.as_str()))
+        };
+        let only_in = |own: &Member<'a>, other: &Member| {
+            own.declaration().parameters.iter().filter(|p| !other.parameters.contains(p)).collect_vec()
+        };
+        let is_shifted = |[old, new]: &[Vec<Member<'a>>; 2]| {
+            let mut shifts = old.iter().zip(new).map(|(old, new)| (only_in(old, new), only_in(new, old)));
+            old.len() > 1
+                && old.len() == new.len()
+                && shifts.all_equal_value().is_ok_and(|(lost, gained)| lost.is_empty() != gained.is_empty())
+        };
+        let groups = self.groups(overloads).into_iter().filter(is_shifted);
         self.accept(groups.flat_map(|[old, new]| old.into_iter().zip(new)).map(|(old, new)| Pair { old, new }));
     }
 

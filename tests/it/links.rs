@@ -276,3 +276,26 @@ fn may_mean_a_class_of_the_same_name_in_another_module() {
         );
     }
 }
+
+#[test]
+fn spell_a_new_parameter_type_that_is_nested_or_imported_by_a_wildcard() {
+    for (header, ty, path) in [
+        ("", "Step", "a.Pool.Step"),
+        ("import java.util.*;", "List<Step>", "java.util.List"),
+        ("", "Rate", "a.Rate"),
+        ("", "Thread.State", "State"),
+        ("import module java.base;", "Phaser", "Phaser"),
+    ] {
+        let pool = |ty: &str| {
+            format!(
+                "package a;\n{header}\npublic class Pool {{\n  public record Step() {{}}\n  public void grow({ty} by) {{}}\n}}\n"
+            )
+        };
+        let repo = Repo::new();
+        repo.write("b/User.java", user("package b; import a.Pool;", "Pool#grow(int)"));
+        repo.commit("a/Pool.java", pool("int"));
+        repo.stage("a/Pool.java", pool(ty));
+        repo.sh("docmend fix").exits(0);
+        assert_eq!(repo.read("b/User.java"), user("package b; import a.Pool;", &format!("Pool#grow({path})")));
+    }
+}

@@ -26,7 +26,7 @@ fn doubtful(class: Member, old: Signature, successor: Option<Signature>) -> Brea
         old,
         successor,
         remaining: Vec::new(),
-        imports: Vec::new(),
+        paths: Vec::new(),
         is_certain: false,
         is_evident: false,
         may_be_pulled_up: false,
@@ -58,7 +58,7 @@ fn canonical_constructor(Pair { old, new }: Pair) -> Option<Break> {
     (old.name == new.name && Signature::of(old) != Signature::of(new)).then(|| Break {
         remaining: constructors.chain([new]).map(Signature::of).collect(),
         outer: Vec::new(),
-        imports: new.file.imports.clone(),
+        paths: Signature::of(new).paths_in(new.file),
         is_certain: true,
         is_evident: true,
         ..doubtful(new, Signature::of(old), Some(Signature::of(new)))

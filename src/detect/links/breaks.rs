@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::survivors::Survivors;
 use crate::git::Origin;
-use crate::java::{Declaration, FindClass, JavaFile, Kind, Member, Pair, Visibility, erase, simple_name};
+use crate::java::{Declaration, FindClass, JavaFile, Kind, Lineage, Member, Pair, Visibility, erase, simple_name};
 use crate::words;
 
 /// A member as a reference spells it.
@@ -25,6 +26,12 @@ impl Signature {
 
     pub fn of_accessor(name: &str) -> Self {
         Self { name: name.to_owned(), parameters: Some(Vec::new()) }
+    }
+
+    /// The full names of its parameters' classes, to spell them in other files than the one that declares it.
+    pub fn paths_in(&self, file: &JavaFile) -> Vec<String> {
+        let types = self.parameters.iter().flatten().map(|[ty, _]| ty.trim_end_matches(['[', ']', '.']));
+        types.filter_map(|ty| Lineage::path_of(ty, file)).collect()
     }
 
     /// `types` are those of a reference with this name; one without a list matches any member.
@@ -57,8 +64,8 @@ pub struct Break {
     pub(super) remaining: Vec<Signature>,
     /// Those of the classes around it, where a reference without a class ends up next.
     pub(super) outer: Vec<Signature>,
-    /// The declaring file's imports, to spell new parameter types in other files.
-    pub(super) imports: Vec<String>,
+    /// The successor's [`Signature::paths_in`] its file.
+    pub(super) paths: Vec<String>,
     /// No superclass or code generator can still supply the old member.
     pub(super) is_certain: bool,
     /// The successor is the same member beyond doubt.
@@ -116,7 +123,7 @@ impl Break {
             outer: around(class, today.members().filter(|member| member.name == self.old.name)),
             is_certain: self.is_certain && is_alone,
             package: today.package.clone(),
-            imports: today.imports.clone(),
+            paths: successor.as_ref().map_or_default(|next| next.paths_in(today)),
             origin: Some(origin),
             successor,
             is_evident,
@@ -197,7 +204,7 @@ fn declared_members(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
     let Some(new) = pairs.first().map(|pair| pair.new.file).filter(|_| !changed.is_empty()) else { return Vec::new() };
     let by_name = new.members().into_group_map_by(|member| member.declaration().name.as_str());
     let changed_overloads = changed.iter().counts_by(|member| (member.parent, member.declaration().name.as_str()));
-    let generates_members = generates_members(new);
+    let (generates_members, survivors) = (generates_members(new), Survivors::new(old, new));
 
     let to_break = |member: &Member| {
         let class = successors.get(&member.parent?)?.new;
@@ -205,7 +212,10 @@ fn declared_members(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
         let namesakes = by_name.get(member.name.as_str()).into_iter().flatten().copied();
         let accessor = accessor(class, *member).filter(|_| pair.is_none() && !class.may_inherit());
         let is_implicit = match member.kind {
-            Kind::Constructor => member.parameters.is_empty() || class.kind == Kind::Record,
+            Kind::Constructor => {
+                (member.parameters.is_empty() && !survivors.constructed.contains(&class.index))
+                    || class.kind == Kind::Record
+            }
             _ => {
                 member.is_of_every_object()
                     || ["name", "values", "valueOf"].contains(&member.name.as_str())
@@ -245,6 +255,15 @@ fn declared_members(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
                     || member.visibility == Visibility::Private
             });
         let is_evident = is_evident || accessor.is_some();
+        // A link is for the class's users, who now come in by another way.
+        let is_hidden = pair.is_some_and(|pair| {
+            (pair.new.name == member.name || member.kind == Kind::Field)
+                && pair.new.visibility == Visibility::Private
+                && member.visibility.min(class.visibility) > Visibility::Private
+        });
+        let door = (is_hidden || is_gone).then(|| survivors.front_door(class, *member)).flatten();
+        let successor = door.or(pair.map(|pair| pair.new)).map(Signature::of).or(accessor);
+        let is_evident = is_evident && !is_hidden && !pair.is_some_and(|&pair| survivors.is_split(pair, class));
         // Where the code now fills in a parent's hook under another name, the parent likely has the old method.
         let became_hook = pair.is_some_and(|pair| pair.new.name != member.name && pair.new.has_annotation("Override"));
         let overrides =
@@ -254,10 +273,10 @@ fn declared_members(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
             owner: class.qualified_name(),
             package: new.package.clone(),
             old: Signature::of(*member),
-            successor: pair.map(|pair| Signature::of(pair.new)).or(accessor),
+            paths: successor.as_ref().map_or_default(|next| next.paths_in(new)),
+            successor,
             remaining: namesakes.clone().filter(|other| is_in_reach(*other, class)).map(Signature::of).collect(),
             outer: around(class, namesakes),
-            imports: new.imports.clone(),
             is_certain: !overrides && !generates_members && (is_evident || !may_be_inherited),
             is_evident,
             may_be_pulled_up,

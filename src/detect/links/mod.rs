@@ -3,9 +3,11 @@
 mod accessors;
 mod breaks;
 pub mod classes;
+pub mod imports;
 pub mod mentions;
 pub mod moves;
 mod repair;
+mod survivors;
 
 use breaks::Signature;
 pub use breaks::{Break, breaks};

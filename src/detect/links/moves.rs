@@ -22,7 +22,7 @@ pub struct Home {
     /// `Outer.Inner`
     owner: String,
     pub(super) signature: Signature,
-    pub(super) imports: Vec<String>,
+    pub(super) paths: Vec<String>,
     visibility: Visibility,
     /// It is the same member beyond doubt.
     pub(super) is_evident: bool,
@@ -90,16 +90,19 @@ impl Home {
         };
         // Another package may be in a module that this one cannot see.
         let is_in_view = is_called_there || old.file.package == new.file.package;
+        let is_equal_constant =
+            old.kind == Kind::Field && old.result == new.result && old.code().contains(&"=") && pair.has_same_value();
         let is_a_supertypes = new.has_annotation("Override") && !old.has_annotation("Override");
-        (!is_a_supertypes && (is_same || is_called_there || likeness >= 0.6 || shares_a_comment)).then(|| Self {
-            package: new.file.package.clone(),
-            owner: new.owner.clone(),
-            signature: Signature::of(new),
-            imports: new.file.imports.clone(),
-            visibility: new.visibility,
-            is_evident: is_same && is_in_view && Signature::of(old) == Signature::of(new),
-            is_cited,
-        })
+        (!is_a_supertypes && (is_same || is_called_there || likeness >= 0.6 || shares_a_comment || is_equal_constant))
+            .then(|| Self {
+                package: new.file.package.clone(),
+                owner: new.owner.clone(),
+                signature: Signature::of(new),
+                paths: Signature::of(new).paths_in(new.file),
+                visibility: new.visibility,
+                is_evident: is_same && is_in_view && Signature::of(old) == Signature::of(new),
+                is_cited,
+            })
     }
 
     fn top_class(&self) -> &str {

@@ -6,7 +6,7 @@ use super::breaks::{Break, Signature, is_spelled};
 use super::moves::Home;
 use super::split_types;
 use crate::detect::{Fault, Rule};
-use crate::java::{Member, simple_name};
+use crate::java::{Lineage, Member, simple_name};
 use crate::javadoc::references::Reference;
 use crate::javadoc::{Edit, markdown, markup};
 
@@ -25,7 +25,7 @@ impl Link<'_> {
             let is_whole_tag = text.starts_with("@see ") && reference.range.start == "@see ".len();
             return self.fault(broken, "gone").suggesting(is_whole_tag.then_some(Edit::Remove { part }));
         };
-        let target = self.spelled(successor, &broken.imports);
+        let target = self.spelled(successor, &broken.paths);
         let in_label = markup::identifiers(&text[reference.label.clone()]).into_iter();
         let in_label = in_label.map(|word| reference.label.start + word.start..reference.label.start + word.end);
         let echoes = in_label.filter(|word| {
@@ -51,7 +51,7 @@ impl Link<'_> {
         let Some(class) = home.spelled_for(self.reader) else {
             return self.fault(broken, &format!("now in `{}`, and hidden from here", home.class()));
         };
-        let target = format!("{class}#{}", self.spelled(&home.signature, &home.imports));
+        let target = format!("{class}#{}", self.spelled(&home.signature, &home.paths));
         let edit = Edit::replace(self.part, self.reference.range.clone(), &target);
         let (label, was) = (self.reference.label.clone(), simple_name(&broken.owner));
         let in_label =
@@ -66,16 +66,16 @@ impl Link<'_> {
         verdict(Rule::LinkBroken, format!("`{written}` refers to a member that is {fate}"))
     }
 
-    /// What follows `#`. `imports` are those of the file that declares the member.
-    fn spelled(&self, member: &Signature, imports: &[String]) -> String {
+    /// What follows `#`. `paths` are the full names of its parameters' classes.
+    fn spelled(&self, member: &Signature, paths: &[String]) -> String {
         let list = self.reference.parameters.clone().zip(member.parameters.as_ref());
-        let list = list.map(|(list, parameters)| format!("({})", self.respell(&self.text[list], parameters, imports)));
+        let list = list.map(|(list, parameters)| format!("({})", self.respell(&self.text[list], parameters, paths)));
         let target = format!("{}{}", member.name, list.unwrap_or_default());
         if self.text[..self.reference.range.start].ends_with('[') { markdown::escaped(&target) } else { target }
     }
 
     /// The new parameter list in the old one's style, keeping the spelling of each type that stays.
-    fn respell(&self, old: &str, parameters: &[[String; 2]], imports: &[String]) -> String {
+    fn respell(&self, old: &str, parameters: &[[String; 2]], paths: &[String]) -> String {
         let (file, mut written) = (self.reader.file, split_types(old));
         let is_qualified =
             |ty: &&str| ty.trim().starts_with(char::is_lowercase) && ty.trim_end_matches('.').contains('.');
@@ -85,11 +85,13 @@ impl Link<'_> {
             None => {
                 let ty = &spellings[0];
                 let base = ty.trim_end_matches(['[', ']', '.']);
-                let import = imports.iter().find(|import| simple_name(import) == base);
-                let missing = import.filter(|import| {
-                    qualifies || (!file.imports.contains(import) && **import != format!("{}.{base}", file.package))
-                });
-                missing.map_or_else(|| ty.clone(), |import| format!("{import}{}", &ty[base.len()..]))
+                let needs_path = |path: &&String| {
+                    let package = path.rsplit_once('.').map_or("", |(package, _)| package);
+                    qualifies
+                        || !Lineage::path_of(base, file).map_or(file.sees_package(package), |meant| meant == **path)
+                };
+                let path = paths.iter().find(|path| simple_name(path) == base).filter(needs_path);
+                path.map_or_else(|| ty.clone(), |path| format!("{path}{}", &ty[base.len()..]))
             }
         };
         parameters.iter().map(spell).join(if old.contains(',') && !old.contains(", ") { "," } else { ", " })

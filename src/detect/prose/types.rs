@@ -70,7 +70,8 @@ impl Retyping<'_> {
 
     /// `kinds` are for the result and for a parameter.
     fn doubt(&self, kinds: [&'static str; 2], detail: &str) -> Clue {
-        let what = self.parameter.map_or("the return type".to_owned(), |name| format!("the type of `{name}`"));
+        let own = if self.change.pair.new.is_callable() { "the return type" } else { "its type" };
+        let what = self.parameter.map_or(own.to_owned(), |name| format!("the type of `{name}`"));
         let message = format!("{what} changed from `{}` to `{}`, but {detail}", self.old, self.new);
         Clue::new(Rule::StaleType, kinds[usize::from(self.parameter.is_some())], message)
     }
