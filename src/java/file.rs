@@ -43,6 +43,7 @@ pub struct JavaFile {
     pub imports: Vec<String>,
     /// Blocks that hold nothing for the outline; see [`skeleton::plain_blocks`].
     blocks: Vec<Range<usize>>,
+    pub(super) scope: OnceLock<super::scope::Scope>,
     words: OnceLock<FxHashSet<Box<str>>>,
     /// Costs more than `words`, and only a field that may have been renamed needs it.
     usages: OnceLock<FxHashMap<Box<str>, Usage>>,

@@ -135,28 +135,6 @@ impl Lineage {
         well_known(name).is_some()
     }
 
-    /// The full name of a class that `file` uses; `None` where that needs none, or cannot be told.
-    pub fn path_of(name: &str, file: &JavaFile) -> Option<String> {
-        let within = |package: &str, path: &str| format!("{package}.{path}").trim_prefix('.').to_owned();
-        let own = file.members().filter(|class| class.is_type() && class.name == name).at_most_one().ok()?;
-        let is_of_its_package = || {
-            name.starts_with(char::is_uppercase)
-                && name.contains(char::is_lowercase)
-                && !Self::is_in_java_lang(name)
-                && !Self::is_well_known(name)
-                && !file.imports.iter().any(|import| import.ends_with(".*"))
-                && !file.imports_a_module()
-                && !file.members().any(|member| member.is_type() && member.may_inherit())
-                // `Map.Entry`
-                && !file.code().tuple_windows().any(|(before, token)| before == "." && token == name)
-        };
-        let known = well_known(name).map(|(package, _)| package).filter(|package| file.sees_package(package));
-        own.map(|class| within(&file.package, &class.qualified_name()))
-            .or_else(|| file.import_of(name).map(String::from))
-            .or_else(|| known.filter(|package| *package != "java.lang").map(|package| within(package, name)))
-            .or_else(|| is_of_its_package().then(|| within(&file.package, name)))
-    }
-
     /// `ty` is the class as `file` spells it.
     pub fn of(ty: &str, file: &JavaFile, find: FindClass) -> Self {
         let mut lineage = Self(Vec::new());
@@ -214,7 +192,7 @@ fn well_known_supertypes(name: &str) -> Vec<&'static str> {
 }
 
 /// The package and the supertypes.
-fn well_known(name: &str) -> Option<(&'static str, &'static str)> {
+pub(super) fn well_known(name: &str) -> Option<(&'static str, &'static str)> {
     let row = WELL_KNOWN.iter().find(|(_, _, names)| names.split(' ').any(|known| known == name));
     row.map(|&(package, parent, _)| (package, parent))
 }

@@ -8,6 +8,7 @@ mod lineage;
 mod outline;
 mod pair;
 mod renames;
+mod scope;
 mod shape;
 mod side;
 mod skeleton;

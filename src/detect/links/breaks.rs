@@ -1,11 +1,13 @@
 //! The members that a change took out of reach of references to them.
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::survivors::Survivors;
 use crate::git::Origin;
-use crate::java::{Declaration, FindClass, JavaFile, Kind, Lineage, Member, Pair, Visibility, erase, simple_name};
+use crate::java::{Declaration, FindClass, JavaFile, Kind, Member, Pair, Visibility, erase, simple_name};
 use crate::words;
 
 /// A member as a reference spells it.
@@ -31,7 +33,7 @@ impl Signature {
     /// The full names of its parameters' classes, to spell them in other files than the one that declares it.
     pub fn paths_in(&self, file: &JavaFile) -> Vec<String> {
         let types = self.parameters.iter().flatten().map(|[ty, _]| ty.trim_end_matches(['[', ']', '.']));
-        types.filter_map(|ty| Lineage::path_of(ty, file)).collect()
+        types.filter_map(|ty| file.path_of(ty)).collect()
     }
 
     /// `types` are those of a reference with this name; one without a list matches any member.
@@ -204,7 +206,7 @@ fn declared_members(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
     let Some(new) = pairs.first().map(|pair| pair.new.file).filter(|_| !changed.is_empty()) else { return Vec::new() };
     let by_name = new.members().into_group_map_by(|member| member.declaration().name.as_str());
     let changed_overloads = changed.iter().counts_by(|member| (member.parent, member.declaration().name.as_str()));
-    let (generates_members, survivors) = (generates_members(new), Survivors::new(old, new));
+    let (generates_members, survivors) = (generates_members(new), LazyCell::new(|| Survivors::new(old, new)));
 
     let to_break = |member: &Member| {
         let class = successors.get(&member.parent?)?.new;
@@ -230,31 +232,6 @@ fn declared_members(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
             return None;
         }
         let may_be_pulled_up = is_gone && may_be_inherited;
-        let is_evident = pair.is_some_and(|pair| {
-            let sole_overload =
-                pair.new.name == member.name && changed_overloads[&(member.parent, member.name.as_str())] == 1;
-            let is_related = || words::are_related(&member.name, &pair.new.name);
-            match member.kind {
-                // A constant with the same value, or the same stock comment, may still mean something else.
-                Kind::Field => {
-                    let is_same = pair.has_same_doc() && (member.is_enum_constant() || pair.has_same_value());
-                    is_same || is_related() || pair.is_used_alike()
-                }
-                kind => {
-                    let is_alike =
-                        || pair.body_similarity().map_or_else(|| kind != Kind::Method || is_related(), |s| s >= 0.8);
-                    sole_overload || pair.has_same_doc() || pair.has_same_body() || is_alike()
-                }
-            }
-        });
-        // Code that moved into a private helper has left its callers another method.
-        let is_evident = is_evident
-            && pair.is_some_and(|pair| {
-                pair.new.name == member.name
-                    || pair.new.visibility > Visibility::Private
-                    || member.visibility == Visibility::Private
-            });
-        let is_evident = is_evident || accessor.is_some();
         // A link is for the class's users, who now come in by another way.
         let is_hidden = pair.is_some_and(|pair| {
             (pair.new.name == member.name || member.kind == Kind::Field)
@@ -263,7 +240,13 @@ fn declared_members(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
         });
         let door = (is_hidden || is_gone).then(|| survivors.front_door(class, *member)).flatten();
         let successor = door.or(pair.map(|pair| pair.new)).map(Signature::of).or(accessor);
-        let is_evident = is_evident && !is_hidden && !pair.is_some_and(|&pair| survivors.is_split(pair, class));
+        let is_evident = pair.map_or(!is_gone, |&pair| {
+            let is_sole_overload = changed_overloads[&(member.parent, member.name.as_str())] == 1;
+            let has_lost_a_parameter = pair.new.parameters.len() < member.parameters.len();
+            is_one_member(pair, is_sole_overload)
+                && !is_hidden
+                && !(has_lost_a_parameter && survivors.is_split(pair, class))
+        });
         // Where the code now fills in a parent's hook under another name, the parent likely has the old method.
         let became_hook = pair.is_some_and(|pair| pair.new.name != member.name && pair.new.has_annotation("Override"));
         let overrides =
@@ -284,4 +267,24 @@ fn declared_members(old: &JavaFile, pairs: &[Pair]) -> Vec<Break> {
         })
     };
     changed.iter().filter_map(to_break).collect()
+}
+
+/// Whether a link to the old one means the new one beyond doubt.
+fn is_one_member(pair @ Pair { old, new }: Pair, is_sole_overload: bool) -> bool {
+    let is_related = || words::are_related(&old.name, &new.name);
+    let is_alike = match old.kind {
+        // A constant with the same value, or the same stock comment, may still mean something else.
+        Kind::Field => {
+            let is_same = pair.has_same_doc() && (old.is_enum_constant() || pair.has_same_value());
+            is_same || is_related() || pair.is_used_alike()
+        }
+        kind => {
+            (is_sole_overload && new.name == old.name)
+                || pair.has_same_doc()
+                || pair.has_same_body()
+                || pair.body_similarity().map_or_else(|| kind != Kind::Method || is_related(), |share| share >= 0.8)
+        }
+    };
+    // Code that moved into a private helper has left its callers another method.
+    is_alike && (new.name == old.name || new.visibility > Visibility::Private || old.visibility == Visibility::Private)
 }

@@ -6,7 +6,7 @@ use super::breaks::{Break, Signature, is_spelled};
 use super::moves::Home;
 use super::split_types;
 use crate::detect::{Fault, Rule};
-use crate::java::{Lineage, Member, simple_name};
+use crate::java::{Member, simple_name};
 use crate::javadoc::references::Reference;
 use crate::javadoc::{Edit, markdown, markup};
 
@@ -87,8 +87,7 @@ impl Link<'_> {
                 let base = ty.trim_end_matches(['[', ']', '.']);
                 let needs_path = |path: &&String| {
                     let package = path.rsplit_once('.').map_or("", |(package, _)| package);
-                    qualifies
-                        || !Lineage::path_of(base, file).map_or(file.sees_package(package), |meant| meant == **path)
+                    qualifies || !file.path_of(base).map_or(file.sees_package(package), |meant| meant == **path)
                 };
                 let path = paths.iter().find(|path| simple_name(path) == base).filter(needs_path);
                 path.map_or_else(|| ty.clone(), |path| format!("{path}{}", &ty[base.len()..]))

@@ -41,11 +41,9 @@ impl<'a> Survivors<'a> {
         self.fresh_in(class).filter(stands_for_it).filter(fits).exactly_one().ok()
     }
 
-    /// Whether a method lost a parameter and some code, and a new one is named after it.
-    pub fn is_split(&self, pair @ Pair { old, new }: Pair, class: Member) -> bool {
+    /// Whether a method's code changed, and a new one is named after it.
+    pub fn is_split(&self, pair @ Pair { old, .. }: Pair, class: Member) -> bool {
         let is_named_after_it = |other: Member| other.name.to_lowercase().contains(&old.name.to_lowercase());
-        new.parameters.len() < old.parameters.len()
-            && !pair.has_same_body()
-            && self.fresh_in(class).any(is_named_after_it)
+        !pair.has_same_body() && self.fresh_in(class).any(is_named_after_it)
     }
 }
