@@ -30,6 +30,7 @@ impl<'a> DroppedImports<'a> {
             let (package, name) = import.rsplit_once('.').unwrap_or_default();
             name.starts_with(char::is_uppercase)
                 && !kept.contains(name)
+                && new.text.contains(name)
                 && !new.sees_package(package)
                 && !(simple_name(package).starts_with(char::is_uppercase)
                     && new.members().any(|it| it.is_type() && it.may_inherit()))
