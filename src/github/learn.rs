@@ -9,14 +9,18 @@ use crate::git::{Commit, Version};
 use crate::history::PastChange;
 use crate::java::{JavaFile, Unreadable};
 use crate::request::Request;
+use crate::settings::{Overrides, REPOSITORY_FILE, Settings};
 
 /// Together these keep one repository under a sixth of an installation's hourly requests.
 const MAX_COMMITS: usize = 300;
 const MAX_FILES: usize = 200;
 
-pub async fn examples(client: &Client, repository: &str) -> Result<Vec<Request>> {
+pub async fn examples(client: &Client, repository: &str, overrides: &Overrides) -> Result<Vec<Request>> {
     let route = format!("/repos/{repository}/commits");
     let commits: Vec<ListedCommit> = client.list(&route, |found: &[ListedCommit]| found.len() < MAX_COMMITS).await?;
+    let Some(newest) = commits.first() else { return Ok(Vec::new()) };
+    let own_settings = client.file(repository, REPOSITORY_FILE, &newest.sha).await?;
+    let checks = Settings::resolve(overrides, own_settings.as_deref(), None)?.checks;
     let (mut examples, mut files_left) = (Vec::new(), MAX_FILES);
     for listed in &commits {
         let ([parent], 1..) = (&listed.parents[..], files_left) else { continue };
@@ -24,7 +28,7 @@ pub async fn examples(client: &Client, repository: &str) -> Result<Vec<Request>>
         let files: Vec<_> = details
             .files
             .into_iter()
-            .filter(|file| file.is_java() && file.has_comment_line('-'))
+            .filter(|file| file.is_java() && checks.covers(file.filename.as_ref()) && file.has_comment_line('-'))
             .take(files_left.min(10))
             .collect();
         files_left -= files.len();

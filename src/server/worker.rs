@@ -101,9 +101,8 @@ async fn run(server: &Server, job: &Job) -> Result<()> {
         }
         Task::Pass { repository, commit } => github::pass(&client, &repository, &commit).await?,
         Task::Learn { repository } => {
-            queue
-                .store_examples(installation, &repository, &github::learn::examples(&client, &repository).await?)
-                .await?
+            let examples = github::learn::examples(&client, &repository, &server.reviewer.overrides).await?;
+            queue.store_examples(installation, &repository, &examples).await?
         }
         Task::Forget { repository } => queue.forget(job, repository.as_deref()).await?,
     }

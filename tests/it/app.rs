@@ -295,3 +295,21 @@ fn a_suite_that_is_run_again_is_reviewed_and_a_merge_queue_is_let_through() {
     }
     assert_eq!(conclusions(&scene), ["failure", "success"]);
 }
+
+#[test]
+fn learning_reads_no_file_that_the_repository_excludes() {
+    let scene = Scene::near();
+    scene.repo.git(&["switch", "-q", "main"]);
+    for path in ["Vault.java", "Sockets.java"] {
+        scene.repo.commit(path, llm::OLD);
+        scene.repo.commit(path, llm::NEW.replace("true if", "the lease if"));
+    }
+    scene.repo.commit(".docmend.toml", "exclude = ['Vault.java']");
+    let server = Server::start(&scene.repo, &scene.github, &["--learn"]);
+    let installed =
+        json!({"action": "created", "installation": {"id": 1}, "repositories": [{"full_name": REPOSITORY}]});
+    server.deliver("installation", &installed);
+    server.wait_until_idle();
+    let was_read = |path| scene.github.state().log.iter().any(|(request, _)| request.ends_with(path));
+    assert!(was_read("Sockets.java") && !was_read("Vault.java"));
+}

@@ -43,7 +43,8 @@ impl<'a> Survivors<'a> {
 
     /// Whether a method's code changed, and a new one is named after it.
     pub fn is_split(&self, pair @ Pair { old, .. }: Pair, class: Member) -> bool {
-        let is_named_after_it = |other: Member| other.name.to_lowercase().contains(&old.name.to_lowercase());
+        let is_named_after_it =
+            |other: Member| words::split(&old.name).iter().all(|word| words::split(&other.name).contains(word));
         !pair.has_same_body() && self.fresh_in(class).any(is_named_after_it)
     }
 }
