@@ -138,11 +138,13 @@ impl Engine {
         let blank = || FileCheck::new(self, &path, &new, around);
         let pairs = java::pair(&old, &new);
         let (mut check, mut lost) = compare(blank(), [&old, &new], &pairs, foreign)?;
-        let drafts = source.drafts.iter().filter_map(|version| change.parse(version));
-        for_each_draft(drafts, &new, &pairs, |draft, pairs, written| {
-            check.adopt(compare(blank().only(written), [draft, &new], pairs, foreign)?.0);
-            Ok(())
-        })?;
+        if !source.drafts.is_empty() {
+            let drafts = source.drafts.iter().filter_map(|version| change.parse(version));
+            for_each_draft(drafts, &new, &pairs, |draft, pairs, written| {
+                check.adopt(compare(blank().only(written), [draft, &new], pairs, foreign)?.0);
+                Ok(())
+            })?;
+        }
         for version in &source.merged {
             if let Ok(theirs) = JavaFile::parse(&change.read(version)?) {
                 let (their_check, their_loss) = compare(

@@ -117,7 +117,8 @@ pub fn reconcile<'a>(
     news
 }
 
-/// The body of the request that posts one review, and how many findings fit in it. Without `hunks`, all goes in the review's own text.
+/// The body of the request that posts one review, and how many findings fit in it. Without `hunks`, all goes in
+/// the review's own text.
 pub fn review(
     news: &[(&FileReport, &Finding)],
     hunks: Option<&FxHashMap<String, Hunks>>,

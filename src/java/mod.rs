@@ -20,5 +20,6 @@ pub use lexer::{Token, TokenKind, is_keyword, lex};
 pub use lineage::{FindClass, Lineage};
 pub use pair::{Pair, pair};
 pub use renames::{ListChange, Successor};
+pub use scope::full_name;
 pub use shape::Shape;
 pub use side::{CodeToken, Role, Side};

@@ -35,16 +35,20 @@ impl JavaFile {
     /// `None` where the class needs no package, or the file alone does not tell.
     pub fn path_of(&self, name: &str) -> Option<String> {
         let scope = self.scope.get_or_init(|| Scope::of(self));
-        let within = |package: &str, path: &str| format!("{package}.{path}").trim_prefix('.').to_owned();
         if let Some(classes) = scope.own.get(name) {
-            return classes.iter().exactly_one().ok().map(|class| within(&self.package, class));
+            return classes.iter().exactly_one().ok().map(|class| full_name(&self.package, class));
         }
         let is_a_class = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
         let package = match well_known(name) {
             Some((package, _)) => self.sees_package(package).then_some(package),
             None => (is_a_class && !scope.is_open && !scope.qualified.contains(name)).then_some(&*self.package),
         };
-        let unimported = package.filter(|_| !Lineage::is_in_java_lang(name)).map(|package| within(package, name));
+        let unimported = package.filter(|_| !Lineage::is_in_java_lang(name)).map(|package| full_name(package, name));
         self.import_of(name).map(String::from).or(unimported)
     }
+}
+
+/// A class's path after its package, if it has one.
+pub fn full_name(package: &str, path: &str) -> String {
+    format!("{package}.{path}").trim_prefix('.').to_owned()
 }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::split_first;
 use crate::detect::Fault;
 use crate::git::Origin;
-use crate::java::{JavaFile, Lineage, Member, Pair, Visibility, simple_name};
+use crate::java::{JavaFile, Lineage, Member, Pair, Visibility, full_name, simple_name};
 use crate::javadoc::{Comment, Edit, markup, references};
 use crate::propose::editor;
 use crate::rule::Rule;
@@ -32,7 +32,7 @@ impl Name {
     }
 
     fn full(&self) -> String {
-        format!("{}.{}", self.package, self.path).trim_prefix('.').to_owned()
+        full_name(&self.package, &self.path)
     }
 
     fn is_nested(&self) -> bool {

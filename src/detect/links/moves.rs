@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::breaks::{Break, Signature};
 use super::split_first;
-use crate::java::{FindClass, JavaFile, Kind, Lineage, Member, Pair, Visibility, simple_name};
+use crate::java::{FindClass, JavaFile, Kind, Lineage, Member, Pair, Visibility, full_name, simple_name};
 use crate::words;
 
 /// Past this many new members of one name, none stands out as the one that moved.
@@ -134,7 +134,7 @@ impl Home {
             (false, true) => Visibility::Package,
             (false, false) => Visibility::Protected,
         };
-        let full = |path: &str| format!("{}.{path}", self.package).trim_prefix('.').to_owned();
+        let full = |path: &str| full_name(&self.package, path);
         let is_in_scope = match file.import_of(self.top_class()) {
             Some(import) => import == full(self.top_class()),
             // A class of the file's own package would hide one that a wildcard imports.
